@@ -7,7 +7,7 @@ from posixpath import basename
 from ctxlint.agents.client import facts, first_units, shortened, units, wrapper
 from ctxlint.agents.entries import Entry
 from ctxlint.agents.settings import ClientSettings
-from ctxlint.agents.shelf import Shelf
+from ctxlint.agents.visible_files import VisibleFiles
 from ctxlint.markdown.stripping import sent_text
 
 INDEX = "MEMORY.md"
@@ -24,53 +24,55 @@ def kept_part(index: str) -> str:
 
 
 def memory_entry(settings: ClientSettings, cwd: str) -> Entry | None:
-    shelf, folder = settings.shelf, _folder(settings, cwd)
+    visible, folder = settings.visible, _folder(settings, cwd)
     if folder is None:
         return None
     path = f"{folder}/{INDEX}"
-    document = shelf.document(path)
-    whole = sent_text(document.source) if document else _generated_index(shelf, folder)
+    document = visible.document(path)
+    whole = sent_text(document.source) if document else _generated_index(visible, folder)
     kept = kept_part(whole)
     note = "" if document else "made from the notes' descriptions"
     if kept != whole:
         kept, note = kept + _cut_warning(whole, kept), "cut short"
     added = wrapper("memory", path) + "> " * (kept.count("\n") + 1)
     return (
-        Entry("memory", shelf.project.real(path), kept, added, "user", note=note) if kept else None
+        Entry("memory", visible.project.real(path), kept, added, "user", note=note)
+        if kept
+        else None
     )
 
 
 def _folder(settings: ClientSettings, cwd: str) -> str | None:
-    shelf = settings.shelf
+    visible = settings.visible
     off = settings.is_set("CLAUDE_CODE_DISABLE_AUTO_MEMORY")
-    if off or settings.get("autoMemoryEnabled") is False or not shelf.user_folder:
+    if off or settings.get("autoMemoryEnabled") is False or not visible.user_folder:
         return None
     chosen = re.sub(
-        "^~(?=/)", lambda _: shelf.home or "", settings.get("autoMemoryDirectory") or ""
+        "^~(?=/)", lambda _: visible.home or "", settings.get("autoMemoryDirectory") or ""
     )
     if os.path.isabs(chosen):
         return chosen.rstrip("/")
-    projects = f"{shelf.user_folder}/projects"
-    key = re.sub("[^A-Za-z0-9]", lambda other: "-" * units(other[0]), _owner(shelf, cwd))
+    projects = f"{visible.user_folder}/projects"
+    key = re.sub("[^A-Za-z0-9]", lambda other: "-" * units(other[0]), _owner(visible, cwd))
     if len(key) > (limit := facts()["memory"]["folder-name-characters"]):  # A hash follows.
-        known = shelf.project.entries(projects)
+        known = visible.project.entries(projects)
         key = next((name for name in known if name.startswith(f"{key[:limit]}-")), key)
     return f"{projects}/{key}/memory"
 
 
-def _owner(shelf: Shelf, cwd: str) -> str:
+def _owner(visible: VisibleFiles, cwd: str) -> str:
     """Return the folder that memory is kept for. A repository's worktrees share one."""
-    top = shelf.repository_root(cwd)
-    folder = shelf.absolute(cwd if top is None else top)
-    pointer = os.fsdecode(shelf.project.head(f"{folder}/.git", 4096))
+    top = visible.repository_root(cwd)
+    folder = visible.absolute(cwd if top is None else top)
+    pointer = os.fsdecode(visible.project.head(f"{folder}/.git", 4096))
     main = re.match(r"gitdir: (.*)/\.git/worktrees/", pointer)
-    return shelf.absolute(os.path.join(folder, main[1])) if main else folder
+    return visible.absolute(os.path.join(folder, main[1])) if main else folder
 
 
-def _generated_index(shelf: Shelf, folder: str) -> str:
+def _generated_index(visible: VisibleFiles, folder: str) -> str:
     limits, lines = facts()["memory"], []
-    for path in list(shelf.markdown_under(folder))[: limits["generated-lines"]]:
-        if document := shelf.document(path):
+    for path in list(visible.markdown_under(folder))[: limits["generated-lines"]]:
+        if document := visible.document(path):
             title = document.header.text("name") or basename(path).removesuffix(".md")
             cue = " ".join(document.header.text("description").split())
             line = f"- [{title}]({path[len(folder) + 1 :]}){cue and f' — {cue}'}"

@@ -7,7 +7,7 @@ from itertools import takewhile
 from posixpath import dirname
 from typing import Literal, NamedTuple
 
-from ctxlint.agents.shelf import is_within
+from ctxlint.agents.visible_files import is_within
 from ctxlint.markdown.prompt_text import Kind
 from ctxlint.project.files import Project, per_project
 

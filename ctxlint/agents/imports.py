@@ -6,7 +6,7 @@ from functools import cache
 from itertools import islice
 
 from ctxlint.agents.client import facts
-from ctxlint.agents.shelf import Shelf
+from ctxlint.agents.visible_files import VisibleFiles
 from ctxlint.markdown.document import Document
 from ctxlint.markdown.mentions import Mention, find_mentions
 from ctxlint.project.files import Project, per_project
@@ -41,18 +41,18 @@ def starts_well(path: str) -> bool:
     return bool(re.match(r"[A-Za-z0-9._-]|~/|/.", path))
 
 
-def locate(shelf: Shelf, importer: str, path: str) -> str:
+def locate(visible: VisibleFiles, importer: str, path: str) -> str:
     """Return where a path leads from the importing file. `~/` stays if home may not be read."""
     if path.startswith("~/"):
-        return posixpath.normpath(f"{shelf.home}{path[1:]}") if shelf.home else path
+        return posixpath.normpath(f"{visible.home}{path[1:]}") if visible.home else path
     place = posixpath.normpath(posixpath.join(posixpath.dirname(importer), path))
     return "" if place == "." else place
 
 
-def target_of(shelf: Shelf, importer: str, mention: Mention) -> str | None:
+def target_of(visible: VisibleFiles, importer: str, mention: Mention) -> str | None:
     """Return the file that a mention makes the client look for, if any."""
     path = named_path(mention.word)
-    return locate(shelf, importer, path) if mention.is_scanned and starts_well(path) else None
+    return locate(visible, importer, path) if mention.is_scanned and starts_well(path) else None
 
 
 def extension(path: str) -> str:

@@ -10,7 +10,7 @@ from ctxlint.agents.entries import Entry, Layer, Scope
 from ctxlint.agents.imports import is_importable, mentions_in, target_of
 from ctxlint.agents.patterns import in_scope, matches_whole, scope_of
 from ctxlint.agents.settings import dig, personal_state, settings_for
-from ctxlint.agents.shelf import Shelf, document_at, folders_between, is_within
+from ctxlint.agents.visible_files import VisibleFiles, document_at, folders_between, is_within
 from ctxlint.markdown.document import Document
 from ctxlint.markdown.stripping import sent_text
 from ctxlint.project.files import MAX_BYTES
@@ -32,15 +32,15 @@ class Loaded(NamedTuple):
 
 
 class Instructions:
-    def __init__(self, shelf: Shelf, cwd: str) -> None:
-        self.shelf, self.cwd = shelf, cwd
-        self.settings = settings_for(shelf, cwd)
+    def __init__(self, visible: VisibleFiles, cwd: str) -> None:
+        self.visible, self.cwd = visible, cwd
+        self.settings = settings_for(visible, cwd)
         self.skipped: dict[str, str] = {}  # Files that were found and turned down, and why.
         self._excludes = self.settings.strings("claudeMdExcludes")
         self._denied = self.settings.denied_reads
         self._nested: dict[str, list[Loaded]] = {}
         # The first CLAUDE.md at or above the working folder, which hides every AGENTS.md.
-        self.hider = self._first_claude_file(shelf.down_to(cwd))
+        self.hider = self._first_claude_file(visible.down_to(cwd))
         self._seen_at_launch: set[str] = set()
         found = list(self._at_launch())
         self.startup = [loaded for loaded in found if not loaded.patterns]
@@ -74,29 +74,29 @@ class Instructions:
                 yield loaded
 
     def applies(self, folder: str, patterns: tuple[str, ...], path: str) -> bool:
-        base, whole = self.shelf.absolute(folder).rstrip("/"), self.shelf.absolute(path)
+        base, whole = self.visible.absolute(folder).rstrip("/"), self.visible.absolute(path)
         return whole.startswith(f"{base}/") and in_scope(whole[len(base) + 1 :], patterns)
 
     def refusal(self, path: str) -> str | None:
         """Return why the client turns down a file that exists."""
-        real = self.shelf.project.real(path)
-        names = {self.shelf.absolute(name) for name in (path, real) if self._excludes}
+        real = self.visible.project.real(path)
+        names = {self.visible.absolute(name) for name in (path, real) if self._excludes}
         if any(matches_whole(name, pattern) for name in names for pattern in self._excludes):
             return EXCLUDED
         if self._denied and is_within(real, "") and in_scope(real, self._denied):
             return DENIED
-        status = self.shelf.project.status(path)
+        status = self.visible.project.status(path)
         return TOO_LARGE if status and status.st_size > MAX_BYTES else None
 
     def _at_launch(self) -> Iterator[Loaded]:
-        shelf, seen = self.shelf, self._seen_at_launch
-        if managed := shelf.managed_folder:
+        visible, seen = self.visible, self._seen_at_launch
+        if managed := visible.managed_folder:
             yield from self._file(f"{managed}/CLAUDE.md", "managed", self.cwd, seen)
             yield from self._rules(f"{managed}/.claude/rules", "managed", self.cwd, seen)
-        if shelf.user_folder and self.mode != "managed-only":
-            yield from self._file(f"{shelf.user_folder}/CLAUDE.md", "user", self.cwd, seen)
-            yield from self._rules(f"{shelf.user_folder}/rules", "user", self.cwd, seen)
-        for folder in shelf.down_to(self.cwd):
+        if visible.user_folder and self.mode != "managed-only":
+            yield from self._file(f"{visible.user_folder}/CLAUDE.md", "user", self.cwd, seen)
+            yield from self._rules(f"{visible.user_folder}/rules", "user", self.cwd, seen)
+        for folder in visible.down_to(self.cwd):
             yield from self._folder(folder, seen, self.hider)
 
     def _folder(self, folder: str, seen: set[str], hider: str | None) -> Iterator[Loaded]:
@@ -112,10 +112,10 @@ class Instructions:
                 yield from self._file(join(folder, name), "project", folder, seen)
 
     def _rules(self, rules: str, scope: Scope, folder: str, seen: set[str]) -> Iterator[Loaded]:
-        for path in self.shelf.markdown_under(rules):
-            real = self.shelf.project.real(path)
+        for path in self.visible.markdown_under(rules):
+            real = self.visible.project.real(path)
             linked = real != join(
-                self.shelf.project.real(folder), path.removeprefix(folder).lstrip("/")
+                self.visible.project.real(folder), path.removeprefix(folder).lstrip("/")
             )
             if not is_importable(real):
                 self.skipped[path] = "it links to a kind of file that the client skips"
@@ -135,8 +135,8 @@ class Instructions:
         importer: Loaded | None = None,
     ) -> Iterator[Loaded]:
         """Yield a file and then, depth first, what it imports."""
-        project = self.shelf.project
-        if not self.shelf.has(path):
+        project = self.visible.project
+        if not self.visible.has(path):
             return
         real = project.real(path)
         if real in seen or real in self._seen_at_launch:
@@ -156,12 +156,12 @@ class Instructions:
             yield from self._file(target, scope, folder, seen, "import", loaded)
 
     def _imports(self, loaded: Loaded) -> Iterator[str]:
-        shelf, hops = self.shelf, facts()["import-hops"]
-        mentions = mentions_in(shelf.project, loaded.document)
-        for target in dict.fromkeys(target_of(shelf, loaded.entry.path, m) for m in mentions):
-            if not target or not shelf.has(target):
+        visible, hops = self.visible, facts()["import-hops"]
+        mentions = mentions_in(visible.project, loaded.document)
+        for target in dict.fromkeys(target_of(visible, loaded.entry.path, m) for m in mentions):
+            if not target or not visible.has(target):
                 continue
-            real = shelf.project.real(target)
+            real = visible.project.real(target)
             if not is_importable(target):
                 self.skipped[real] = "the client does not import this kind of file"
             elif loaded.hops == hops:
@@ -177,16 +177,16 @@ class Instructions:
 
     @cached_property
     def _is_approved(self) -> bool:
-        top = self.shelf.repository_root(self.cwd)
-        key = self.shelf.absolute(self.cwd if top is None else top)
+        top = self.visible.repository_root(self.cwd)
+        key = self.visible.absolute(self.cwd if top is None else top)
         approval = ("projects", key, "hasClaudeMdExternalIncludesApproved")
-        return bool(dig(personal_state(self.shelf), *approval))
+        return bool(dig(personal_state(self.visible), *approval))
 
     def _first_claude_file(self, folders: Iterable[str]) -> str | None:
-        personal = f"{self.shelf.user_folder}/CLAUDE.md"
+        personal = f"{self.visible.user_folder}/CLAUDE.md"
         for path in (join(folder, name) for folder in folders for name in CLAUDE_FILES):
-            if self.shelf.has(path) and self.shelf.absolute(path) != personal:
-                document = None if self.refusal(path) else self.shelf.document(path)
+            if self.visible.has(path) and self.visible.absolute(path) != personal:
+                document = None if self.refusal(path) else self.visible.document(path)
                 if document and sent_text(document.source):
                     return path
         return None

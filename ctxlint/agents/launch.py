@@ -12,18 +12,18 @@ from ctxlint.agents.entries import Entry, Skipped
 from ctxlint.agents.instructions import Instructions, Loaded
 from ctxlint.agents.listing import Offer
 from ctxlint.agents.patterns import written_patterns
-from ctxlint.agents.shelf import Shelf, folders_between, is_within
+from ctxlint.agents.visible_files import VisibleFiles, folders_between, is_within
 from ctxlint.markdown.document import Document
 from ctxlint.project.files import Project, per_project
 
 
 class Launch:
-    def __init__(self, shelf: Shelf, cwd: str, model: str | None) -> None:
-        self.shelf, self.cwd = shelf, cwd
-        self.instructions = Instructions(shelf, cwd)
+    def __init__(self, visible: VisibleFiles, cwd: str, model: str | None) -> None:
+        self.visible, self.cwd = visible, cwd
+        self.instructions = Instructions(visible, cwd)
         self.settings = self.instructions.settings
         self.window, self.listing_budget = listing.model_limits(self.settings, model)
-        self._folders = listing.configuration_folders(shelf, cwd)
+        self._folders = listing.configuration_folders(visible, cwd)
         self._clashes: dict[str, str] = {}
 
     @cached_property
@@ -80,7 +80,7 @@ class Launch:
         if not self.on_read:
             return {}
         samples: dict[str, dict[str, str]] = {}
-        for path in paths_under(self.shelf.project, self.cwd):
+        for path in paths_under(self.visible.project, self.cwd):
             folder, _, name = path.rpartition("/")
             # One file for each ending keeps this quick, and patterns seldom name single files.
             samples.setdefault(folder, {}).setdefault(name.partition(".")[2], path)
@@ -96,15 +96,15 @@ class Launch:
 
         loading = {e.path for e in (*self.startup, *self.listed, *self.on_read, *self.on_call)}
         found = dict(reasons(self.instructions)) | self._clashes | self.instructions.skipped
-        real = self.shelf.project.real
+        real = self.visible.project.real
         return tuple(Skipped(p, why) for p, why in sorted(found.items()) if real(p) not in loading)
 
     @cached_property
     def styles(self) -> dict[str, Offer]:
         found: dict[str, Offer] = {}
         for scope, folder in sorted(self._folders, key=lambda pair: pair[0] == "user"):
-            for path in self.shelf.markdown_under(f"{folder}/output-styles"):
-                if document := self.shelf.document(path):
+            for path in self.visible.markdown_under(f"{folder}/output-styles"):
+                if document := self.visible.document(path):
                     name = document.header.text("name") or basename(path).removesuffix(".md")
                     found.setdefault(name, Offer("style", name, document, scope, path))
         return found
@@ -117,13 +117,13 @@ class Launch:
     @cached_property
     def _sites(self) -> list[str]:
         """The folders below the working folder that have configuration of their own."""
-        placed = (p for p in catalog(self.shelf.project) if p.client in ("claude", "agents"))
+        placed = (p for p in catalog(self.visible.project) if p.client in ("claude", "agents"))
         return sorted({p.folder for p in placed if is_within(p.folder, self.cwd)} - {self.cwd})
 
     @cached_property
     def _skills(self) -> list[Offer]:
         finders = (listing.skills_in, listing.commands_in)
-        return [o for find in finders for pair in self._folders for o in find(self.shelf, *pair)]
+        return [o for find in finders for pair in self._folders for o in find(self.visible, *pair)]
 
     @cached_property
     def _offered(self) -> list[Offer]:
@@ -133,7 +133,7 @@ class Launch:
     @cached_property
     def _subagents(self) -> list[Offer]:
         folders = sorted(self._folders, key=lambda pair: pair[0] == "user")
-        offers = (offer for pair in folders for offer in listing.subagents_in(self.shelf, *pair))
+        offers = (offer for pair in folders for offer in listing.subagents_in(self.visible, *pair))
         return sorted(listing.first_of_each(offers, self._clashes), key=lambda offer: offer.name)
 
     @cached_property
@@ -142,7 +142,7 @@ class Launch:
 
     def _nested_skills(self, folders: Iterable[str]) -> Iterator[Offer]:
         for folder in folders:
-            yield from listing.skills_in(self.shelf, "project", join(folder, ".claude"))
+            yield from listing.skills_in(self.visible, "project", join(folder, ".claude"))
 
     def _lazy_skills(self, folders: Iterable[str]) -> Iterator[Offer]:
         nested = self._nested_skills(folders)
@@ -176,7 +176,7 @@ def launch(
     """Start the client in a folder of the project. With `shared`, ignored files are left out."""
     launches, key = _launches(project), (cwd, model, shared)
     if key not in launches:
-        launches[key] = Launch(Shelf(project, shared), cwd, model)
+        launches[key] = Launch(VisibleFiles(project, shared), cwd, model)
     return launches[key]
 
 

@@ -10,8 +10,8 @@ from ctxlint.agents.client import facts, shortened
 from ctxlint.agents.entries import Entry, Layer, Scope
 from ctxlint.agents.patterns import scope_of
 from ctxlint.agents.settings import ClientSettings
-from ctxlint.agents.shelf import Shelf
 from ctxlint.agents.skills import subagent_fault, with_occasion
+from ctxlint.agents.visible_files import VisibleFiles
 from ctxlint.markdown.document import Document
 
 CUT, NO_ROOM = "description cut short", "name only: over the listing's budget"
@@ -32,16 +32,16 @@ class Offer(NamedTuple):
         return Entry(self.layer, self.document.source.path, text, wrapper, self.scope, note=note)
 
 
-def configuration_folders(shelf: Shelf, cwd: str) -> list[tuple[Scope, str]]:
+def configuration_folders(visible: VisibleFiles, cwd: str) -> list[tuple[Scope, str]]:
     """Return the `.claude` folders that are searched: personal first, then from `cwd` upwards."""
     folders: list[tuple[Scope, str]] = []
-    if shelf.managed_folder:
-        folders.append(("managed", f"{shelf.managed_folder}/.claude"))
-    if shelf.user_folder:
-        folders.append(("user", shelf.user_folder))
-    top = shelf.repository_root(cwd)
-    for folder in reversed(shelf.down_to(cwd)):
-        if shelf.absolute(folder) == shelf.home:
+    if visible.managed_folder:
+        folders.append(("managed", f"{visible.managed_folder}/.claude"))
+    if visible.user_folder:
+        folders.append(("user", visible.user_folder))
+    top = visible.repository_root(cwd)
+    for folder in reversed(visible.down_to(cwd)):
+        if visible.absolute(folder) == visible.home:
             break
         folders.append(("project", join(folder, ".claude")))
         if folder == top:
@@ -49,26 +49,26 @@ def configuration_folders(shelf: Shelf, cwd: str) -> list[tuple[Scope, str]]:
     return folders
 
 
-def skills_in(shelf: Shelf, scope: Scope, folder: str) -> Iterator[Offer]:
-    for name in shelf.project.entries(f"{folder}/skills"):
-        if document := shelf.document(path := f"{folder}/skills/{name}/SKILL.md"):
+def skills_in(visible: VisibleFiles, scope: Scope, folder: str) -> Iterator[Offer]:
+    for name in visible.project.entries(f"{folder}/skills"):
+        if document := visible.document(path := f"{folder}/skills/{name}/SKILL.md"):
             yield Offer("skill", name, document, scope, path)
 
 
-def commands_in(shelf: Shelf, scope: Scope, folder: str) -> Iterator[Offer]:
-    paths = list(shelf.markdown_under(top := f"{folder}/commands"))
+def commands_in(visible: VisibleFiles, scope: Scope, folder: str) -> Iterator[Offer]:
+    paths = list(visible.markdown_under(top := f"{folder}/commands"))
     # A SKILL.md makes its whole folder one command.
     skills = {dirname(path): path for path in paths if basename(path).lower() == "skill.md"}
     for path in paths:
-        if skills.get(dirname(path), path) == path and (document := shelf.document(path)):
+        if skills.get(dirname(path), path) == path and (document := visible.document(path)):
             stem = dirname(path) if dirname(path) in skills else path.removesuffix(".md")
             name = stem[len(top) + 1 :].replace("/", ":") or "commands"
             yield Offer("command", name, document, scope, path)
 
 
-def subagents_in(shelf: Shelf, scope: Scope, folder: str) -> Iterator[Offer]:
-    for path in shelf.markdown_under(f"{folder}/agents"):
-        if (document := shelf.document(path)) and not subagent_fault(document.header):
+def subagents_in(visible: VisibleFiles, scope: Scope, folder: str) -> Iterator[Offer]:
+    for path in visible.markdown_under(f"{folder}/agents"):
+        if (document := visible.document(path)) and not subagent_fault(document.header):
             yield Offer("subagent", document.header.text("name"), document, scope, path)
 
 

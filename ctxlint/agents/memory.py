@@ -9,8 +9,8 @@ from ctxlint.agents.auto_memory import INDEX
 from ctxlint.agents.catalog import catalog, paths_under
 from ctxlint.agents.client import facts
 from ctxlint.agents.settings import dig
-from ctxlint.agents.shelf import document_at, folders_between
 from ctxlint.agents.specimens import is_specimen
+from ctxlint.agents.visible_files import document_at, folders_between
 from ctxlint.markdown.prompt_text import Kind, PromptText
 from ctxlint.project.files import Project, per_project
 

@@ -6,8 +6,8 @@ from posixpath import basename, dirname, join, splitext
 from typing import NamedTuple
 
 from ctxlint.agents.catalog import catalog, markdown_paths
-from ctxlint.agents.shelf import document_at
 from ctxlint.agents.specimens import is_in_skill
+from ctxlint.agents.visible_files import document_at
 from ctxlint.project.files import Project
 
 _INSTRUCTIONS = {

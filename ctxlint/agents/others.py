@@ -6,7 +6,7 @@ from posixpath import join
 from ctxlint.agents.catalog import Placed
 from ctxlint.agents.client import facts
 from ctxlint.agents.imports import mentions_in, target_of
-from ctxlint.agents.shelf import Shelf, folders_between
+from ctxlint.agents.visible_files import VisibleFiles, folders_between
 from ctxlint.markdown.document import Document
 from ctxlint.markdown.frontmatter import Header
 from ctxlint.project.files import Project
@@ -23,12 +23,12 @@ def codex_chain(project: Project, folder: str) -> list[str]:
 
 def gemini_imports(project: Project, document: Document) -> Iterator[Document]:
     """Yield the Markdown files that a GEMINI.md imports, directly or not."""
-    shelf, pending, seen = Shelf(project, shared=True), [document], {document}
+    visible, pending, seen = VisibleFiles(project, shared=True), [document], {document}
     while pending:
         importer = pending.pop()
         for mention in mentions_in(project, importer):
-            target = target_of(shelf, importer.source.path, mention)
-            found = shelf.document(target) if target and target.endswith(".md") else None
+            target = target_of(visible, importer.source.path, mention)
+            found = visible.document(target) if target and target.endswith(".md") else None
             if found and found not in seen:
                 seen.add(found)
                 pending.append(found)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from ctxlint.agents.client import facts
 from ctxlint.agents.entries import Scope
-from ctxlint.agents.shelf import Shelf
+from ctxlint.agents.visible_files import VisibleFiles
 from ctxlint.project.files import Project, per_project
 
 SHARED, LOCAL = ".claude/settings.json", ".claude/settings.local.json"
@@ -31,7 +31,7 @@ class JsonFile(NamedTuple):
 
 
 class ClientSettings(NamedTuple):
-    shelf: Shelf
+    visible: VisibleFiles
     layers: tuple[tuple[Scope, dict[str, Any]], ...]  # The last one wins.
 
     def get(self, *keys: str) -> Any:
@@ -47,7 +47,7 @@ class ClientSettings(NamedTuple):
         return [item for items in lists for item in items if isinstance(item, str)]
 
     def variable(self, name: str) -> str:
-        return str(self.get("env", name) or self.shelf.variable(name) or "")
+        return str(self.get("env", name) or self.visible.variable(name) or "")
 
     def is_set(self, variable: str) -> bool:
         return self.variable(variable).lower() in ("1", "true", "yes", "on")
@@ -61,21 +61,21 @@ class ClientSettings(NamedTuple):
         return tuple(glob.removeprefix("./").removeprefix("//") for glob in inside)
 
 
-def settings_for(shelf: Shelf, cwd: str) -> ClientSettings:
-    files = ((scope, path) for scope, path in _files(shelf, cwd) if shelf.has(path))
-    layers = tuple((scope, read_settings(shelf.project, path)) for scope, path in files)
-    return ClientSettings(shelf, tuple((s, file.values) for s, file in layers if not file.fault))
+def settings_for(visible: VisibleFiles, cwd: str) -> ClientSettings:
+    files = ((scope, path) for scope, path in _files(visible, cwd) if visible.has(path))
+    layers = tuple((scope, read_settings(visible.project, path)) for scope, path in files)
+    return ClientSettings(visible, tuple((s, file.values) for s, file in layers if not file.fault))
 
 
-def _files(shelf: Shelf, cwd: str) -> Iterator[tuple[Scope, str]]:
-    if shelf.user_folder:
-        yield "user", f"{shelf.user_folder}/settings.json"
+def _files(visible: VisibleFiles, cwd: str) -> Iterator[tuple[Scope, str]]:
+    if visible.user_folder:
+        yield "user", f"{visible.user_folder}/settings.json"
     yield "project", join(cwd, SHARED)
     yield "local", join(cwd, LOCAL)
-    if (top := shelf.repository_root(cwd)) not in (None, cwd):
+    if (top := visible.repository_root(cwd)) not in (None, cwd):
         yield "local", join(top or "", LOCAL)
-    if shelf.managed_folder:
-        yield "managed", f"{shelf.managed_folder}/managed-settings.json"
+    if visible.managed_folder:
+        yield "managed", f"{visible.managed_folder}/managed-settings.json"
 
 
 def read_settings(project: Project, path: str) -> JsonFile:
@@ -122,26 +122,26 @@ def dig(values: Any, *keys: str) -> Any:
     return values
 
 
-def personal_state(shelf: Shelf) -> dict[str, Any]:
+def personal_state(visible: VisibleFiles) -> dict[str, Any]:
     """Return `~/.claude.json`, where the client keeps approvals and personal MCP servers."""
-    path = f"{shelf.variable('CLAUDE_CONFIG_DIR') or shelf.home}/.claude.json"
-    return read_json(shelf.project, path).values if shelf.home and shelf.has(path) else {}
+    path = f"{visible.variable('CLAUDE_CONFIG_DIR') or visible.home}/.claude.json"
+    return read_json(visible.project, path).values if visible.home and visible.has(path) else {}
 
 
 @per_project
 def denied_reads(project: Project) -> tuple[str, ...]:
     """Return what the project's `permissions.deny` keeps from being read, as git-style globs."""
-    return settings_for(Shelf(project, shared=True), "").denied_reads
+    return settings_for(VisibleFiles(project, shared=True), "").denied_reads
 
 
 @per_project
 def mcp_servers(project: Project) -> tuple[str, ...]:
-    shelf = Shelf(project, shared=False)
-    personal = personal_state(shelf)
-    tables = [personal, dig(personal, "projects", shelf.absolute(""))]
-    if shelf.has(".mcp.json"):
+    visible = VisibleFiles(project, shared=False)
+    personal = personal_state(visible)
+    tables = [personal, dig(personal, "projects", visible.absolute(""))]
+    if visible.has(".mcp.json"):
         tables.append(read_json(project, ".mcp.json").values)
     servers = (dig(table, "mcpServers") for table in tables)
     names = {name for table in servers if isinstance(table, dict) for name in table}
-    disabled = settings_for(shelf, "").strings("disabledMcpjsonServers")
+    disabled = settings_for(visible, "").strings("disabledMcpjsonServers")
     return tuple(sorted(names.difference(disabled)))

@@ -7,8 +7,8 @@ from ctxlint.agents.imports import extension
 from ctxlint.agents.launch import claude_files
 from ctxlint.agents.memory import memory_folders
 from ctxlint.agents.others import gemini_imports
-from ctxlint.agents.shelf import document_at
 from ctxlint.agents.specimens import is_specimen
+from ctxlint.agents.visible_files import document_at
 from ctxlint.markdown.prompt_text import PromptText
 from ctxlint.project.files import Project, per_project
 

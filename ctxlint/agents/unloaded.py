@@ -6,8 +6,8 @@ from ctxlint.agents.catalog import Placed, catalog
 from ctxlint.agents.instructions import Instructions
 from ctxlint.agents.memory import memory_folders
 from ctxlint.agents.misplaced import misplaced_files
-from ctxlint.agents.shelf import is_within
 from ctxlint.agents.skills import subagent_fault
+from ctxlint.agents.visible_files import is_within
 from ctxlint.markdown.stripping import sent_text
 
 _OTHER_CLIENTS = {
@@ -21,7 +21,7 @@ _OTHER_CLIENTS = {
 
 def reasons(instructions: Instructions) -> Iterator[tuple[str, str]]:
     """Yield what would explain each file's absence. A later reason for a file is the better one."""
-    project, cwd = instructions.shelf.project, instructions.cwd
+    project, cwd = instructions.visible.project, instructions.cwd
     for placed in catalog(project):
         if is_within(placed.folder, cwd) or is_within(cwd, placed.folder):
             yield project.real(placed.path), _reason(instructions, placed)
@@ -38,7 +38,7 @@ def _reason(instructions: Instructions, placed: Placed) -> str:
         return _OTHER_CLIENTS[placed.client]
     if placed.path.endswith("AGENTS.override.md"):
         return "it is for Codex"
-    document = instructions.shelf.document(placed.path)
+    document = instructions.visible.document(placed.path)
     if document is None:
         return "it cannot be read, or is a link that leaves the project"
     if placed.kind == "subagent" and (key := subagent_fault(document.header)):

@@ -56,10 +56,10 @@ def print_texts(view: View) -> None:
 def _summary(view: View) -> str:
     launch, total = view.launch, view.launch_tokens
     bill = f"{tokens(total, view.exact)} tokens, {total / launch.window:.1%} of the window,"
-    place = launch.shelf.absolute(launch.cwd).rpartition("/")[2]
+    place = launch.visible.absolute(launch.cwd).rpartition("/")[2]
     amount = bill if total else "nothing"
     words = f"Started in {place}/, Claude Code {facts()['version']} loads {amount}"
-    if launch.shelf.project.outside:
+    if launch.visible.project.outside:
         return f"{words} besides its own prompt and tools."
     return f"{words} from this project. --user adds personal files, memory and the folders above."
 
@@ -110,7 +110,7 @@ def _group(tree: _Node, groups: dict[str, _Node], label: str) -> _Node:
 
 
 def _short(view: View, path: str) -> str:
-    home = view.launch.shelf.home
+    home = view.launch.visible.home
     return f"~{path[len(home) :]}" if home and path.startswith(f"{home}/") else view.shown(path)
 
 

@@ -39,7 +39,7 @@ class View(NamedTuple):
         return self.parts["startup"].tokens + self.parts["listed"].tokens
 
     def shown(self, path: str) -> str:
-        return shown_path(self.launch.shelf.project, path)
+        return shown_path(self.launch.visible.project, path)
 
 
 def view_of(launch: Launch, reads: Sequence[str], meter: Meter) -> View:
@@ -66,7 +66,7 @@ def view_of(launch: Launch, reads: Sequence[str], meter: Meter) -> View:
 
 def _skipped_tokens(launch: Launch, meter: Meter) -> dict[str, int]:
     """Always an estimate: what the model is never sent does not go to the API either."""
-    sources = {path: launch.shelf.project.read(path) for path, _ in launch.skipped}
+    sources = {path: launch.visible.project.read(path) for path, _ in launch.skipped}
     return {path: estimate(source.text, meter.model) for path, source in sources.items() if source}
 
 

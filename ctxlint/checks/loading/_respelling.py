@@ -7,7 +7,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from ctxlint.agents.imports import locate, named_path, starts_well
-from ctxlint.agents.shelf import Shelf
+from ctxlint.agents.visible_files import VisibleFiles
 from ctxlint.markdown.mentions import Mention
 from ctxlint.project.files import Project, per_project
 from ctxlint.source import Source
@@ -24,13 +24,13 @@ class Respelling(NamedTuple):
     advice: str = ""  # Where no edit of the import alone will do.
 
 
-def respelled(shelf: Shelf, source: Source, mention: Mention) -> Respelling | None:
+def respelled(visible: VisibleFiles, source: Source, mention: Mention) -> Respelling | None:
     match = _FILE.match(source.text, mention.start + 1)
     if not match:
         return None
     written, end = match[0], match.end()
-    readings = _readings(shelf, source.path, written.replace("\\ ", " "))
-    target, cause = next(((t, why) for t, why in readings if shelf.has(t)), ("", ""))
+    readings = _readings(visible, source.path, written.replace("\\ ", " "))
+    target, cause = next(((t, why) for t, why in readings if visible.has(t)), ("", ""))
     if not target:
         return None
     if mention.place == "html":
@@ -68,21 +68,21 @@ def respelled(shelf: Shelf, source: Source, mention: Mention) -> Respelling | No
     )
 
 
-def _readings(shelf: Shelf, importer: str, path: str) -> Iterator[tuple[str, str]]:
+def _readings(visible: VisibleFiles, importer: str, path: str) -> Iterator[tuple[str, str]]:
     """Yield each file that may be meant, with the slip that it would take."""
     if path.startswith(("~", "/")):
         if path.endswith(".md") and not path.startswith("~"):
             yield path[1:], "a leading `/` means the root of the disk"
         return
-    yield locate(shelf, importer, path), ""
-    yield locate(shelf, importer, path.replace("\\", "/")), "it has backslashes"
-    yield locate(shelf, importer, unquote(path)), "`%` escapes are not decoded"
+    yield locate(visible, importer, path), ""
+    yield locate(visible, importer, path.replace("\\", "/")), "it has backslashes"
+    yield locate(visible, importer, unquote(path)), "`%` escapes are not decoded"
     yield (
         posixpath.normpath(path),
         "a path starts from the importing file's folder, not from the root",
     )
     if path.endswith((".md", ".MD")):
-        exact = _by_lower_case(shelf.project).get(locate(shelf, importer, path).lower(), "")
+        exact = _by_lower_case(visible.project).get(locate(visible, importer, path).lower(), "")
         yield exact, "its case differs from the file's, which matters on Linux"
 
 

@@ -1,9 +1,9 @@
 from collections.abc import Iterator
 
+from ctxlint.agents.coloading import per
 from ctxlint.agents.imports import extension, mentions_in, target_of
 from ctxlint.agents.launch import claude_files
-from ctxlint.agents.shelf import Shelf
-from ctxlint.agents.together import per
+from ctxlint.agents.visible_files import VisibleFiles
 from ctxlint.findings import Problem, Waste, quote
 from ctxlint.markdown.mentions import Mention
 from ctxlint.markdown.prompt_text import INSTRUCTION_KINDS, PromptText
@@ -13,11 +13,11 @@ KINDS = INSTRUCTION_KINDS
 
 
 def check_file(text: PromptText, project: Project) -> Iterator[Problem]:
-    files, shelf = claude_files(project), Shelf(project, shared=True)
+    files, visible = claude_files(project), VisibleFiles(project, shared=True)
     by_target: dict[str, list[Mention]] = {}
     for mention in mentions_in(project, text.document) if text.path in files else ():
-        target = target_of(shelf, text.path, mention)
-        if target and shelf.has(target):
+        target = target_of(visible, text.path, mention)
+        if target and visible.has(target):
             by_target.setdefault(project.real(target), []).append(mention)
     for target, mentions in by_target.items():
         loaded, first = files.get(target), mentions[0]

@@ -8,8 +8,8 @@ from ctxlint.agents.client import facts
 from ctxlint.agents.imports import extension, is_importable, mentions_in, named_path, target_of
 from ctxlint.agents.instructions import Loaded
 from ctxlint.agents.launch import claude_files
-from ctxlint.agents.shelf import Shelf
 from ctxlint.agents.specimens import is_example
+from ctxlint.agents.visible_files import VisibleFiles
 from ctxlint.checks._places import join, names_a_file, places
 from ctxlint.checks.loading._respelling import Respelling, respelled
 from ctxlint.findings import Edit, Fix, Level, Problem, quote
@@ -27,13 +27,13 @@ def check_file(text: PromptText, project: Project) -> Iterator[Problem]:
     loaded = claude_files(project).get(text.path) if "@" in text.source.text else None
     if loaded is None:
         return
-    shelf = Shelf(project, shared=True)
+    visible = VisibleFiles(project, shared=True)
     for _, group in groupby(mentions_in(project, text.document)[:_MOST], lambda each: each.start):
         readings = [each for each in group if each.place != "list-code"]
-        targets = (target_of(shelf, text.path, each) for each in readings)
-        if found := next((target for target in targets if target and shelf.has(target)), None):
+        targets = (target_of(visible, text.path, each) for each in readings)
+        if found := next((target for target in targets if target and visible.has(target)), None):
             yield from _refused(loaded, readings[0], found, project)
-        elif readings and (meant := respelled(shelf, text.source, readings[0])):
+        elif readings and (meant := respelled(visible, text.source, readings[0])):
             yield from _misspelt(loaded, readings[0], meant, project)
         elif readings:
             yield from _absent(loaded, readings[0], project)

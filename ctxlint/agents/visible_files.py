@@ -12,7 +12,7 @@ from ctxlint.markdown.document import Document
 from ctxlint.project.files import Project, per_project
 
 
-class Shelf(NamedTuple):
+class VisibleFiles(NamedTuple):
     project: Project
     shared: bool  # Leave out ignored files, so that every checkout gives the same answer.
 
