@@ -2,8 +2,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ctxlint.agents.coloading import load_together
 from ctxlint.agents.texts import prompt_texts
-from ctxlint.agents.together import load_together
 from ctxlint.findings import Problem, quote
 from ctxlint.markdown import phrases
 from ctxlint.markdown.prompt_text import INSTRUCTION_KINDS, PromptText

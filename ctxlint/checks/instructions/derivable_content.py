@@ -2,7 +2,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from ctxlint.agents.together import per
+from ctxlint.agents.coloading import per
 from ctxlint.findings import Problem, Waste
 from ctxlint.markdown.prompt_text import INSTRUCTION_KINDS, MEMORY_KINDS, PromptText
 from ctxlint.project.files import Project

@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ctxlint.agents.coloading import load_together, per
 from ctxlint.agents.texts import prompt_texts
-from ctxlint.agents.together import load_together, per
 from ctxlint.findings import Problem, Waste, plural, quote
 from ctxlint.markdown.document import Block
 from ctxlint.markdown.prompt_text import INSTRUCTION_KINDS, PromptText
