@@ -3,9 +3,9 @@ import re
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 
+from ctxlint.agents.coloading import launch_texts
 from ctxlint.agents.settings import denied_reads
 from ctxlint.agents.texts import prompt_texts
-from ctxlint.agents.together import launch_texts
 from ctxlint.checks.instructions._bulk import Bulk, bulky_paths
 from ctxlint.findings import Edit, Fix, Problem, Waste, quote
 from ctxlint.markdown import phrases

@@ -1,7 +1,7 @@
 import re
 from collections.abc import Iterator
 
-from ctxlint.agents.together import per
+from ctxlint.agents.coloading import per
 from ctxlint.findings import Problem, Waste, quote
 from ctxlint.markdown import phrases
 from ctxlint.markdown.document import Block, Document

@@ -2,11 +2,11 @@ from collections.abc import Iterator
 
 from ctxlint.agents.catalog import catalog
 from ctxlint.agents.client import facts
+from ctxlint.agents.coloading import load_contexts, per
 from ctxlint.agents.instructions import TOO_LARGE
 from ctxlint.agents.launch import launch
 from ctxlint.agents.others import codex_chain
 from ctxlint.agents.texts import text_at
-from ctxlint.agents.together import per, seats_by_path
 from ctxlint.findings import Problem, Waste, quote
 from ctxlint.markdown.prompt_text import INSTRUCTION_KINDS, PromptText
 from ctxlint.markdown.stripping import sent_text
@@ -33,7 +33,7 @@ def check_file(text: PromptText, project: Project) -> Iterator[Problem]:
             f"{_MOVE}. The cost is that of the excess."
             if is_standing
             else "Cut it, or split it by topic. The cost is that of the excess.",
-            level=None if text.path in seats_by_path(project) else "info",
+            level=None if text.path in load_contexts(project) else "info",
             waste=Waste(("\n".join(lines[limit:]),), often),
             size=(len(lines), "lines"),
         )
