@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from ctxlint.errors import CtxlintError, unknown
 from ctxlint.findings import Level
@@ -11,6 +11,21 @@ from ctxlint.pages import default_thresholds, pages, rules_named
 from ctxlint.project.audit_settings import AuditSettings
 from ctxlint.project.python_settings import PythonSettings
 from ctxlint.tables import read_table
+
+AgentName = Literal["claude", "codex", "gemini", "opencode"]
+
+
+@dataclass(frozen=True)
+class Budget:
+    """Limits in tokens. None is no limit."""
+
+    launch: int | None = None  # The audit's headline figure.
+    read: int | None = None  # The most that reading one file may add.
+
+    def __post_init__(self) -> None:
+        for name, limit in vars(self).items():
+            if limit is not None and limit < 0:
+                raise CtxlintError(f"`budget.{name}` must not be negative")
 
 
 @dataclass(frozen=True)
@@ -35,6 +50,8 @@ class Settings:
     thresholds: Mapping[str, int] = field(default_factory=dict)
     fail_on: Level = "error"
     model: str | None = None
+    agent: AgentName | None = None  # None stands for the agent that the project has files for.
+    budget: Budget = field(default_factory=Budget)
     phrase_rules: tuple[PhraseRule, ...] = ()
     python: PythonSettings = field(default_factory=PythonSettings)
     audit: AuditSettings = field(default_factory=AuditSettings)
