@@ -10,7 +10,7 @@ _USUAL_ROOT = "/home/user/code/project/"
 
 
 @cache
-def facts(client: str = "claude-code") -> dict[str, Any]:
+def facts(client: str = "claude") -> dict[str, Any]:
     loaded: dict[str, Any] = load_yaml(f"clients/{client}.yaml")
     return loaded
 

@@ -3,7 +3,18 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-Layer = Literal["instructions", "import", "rule", "style", "memory", "skill", "command", "subagent"]
+Layer = Literal[
+    "instructions",
+    "import",
+    "rule",
+    "style",
+    "memory",
+    "skill",
+    "command",
+    "subagent",
+    "hook",
+    "main-agent",
+]
 Scope = Literal["managed", "user", "project", "local"]
 
 

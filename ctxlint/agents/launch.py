@@ -5,21 +5,23 @@ from functools import cached_property
 from posixpath import basename, dirname, join
 
 from ctxlint.agents import listing
+from ctxlint.agents.agent_launch import AgentLaunch
 from ctxlint.agents.auto_memory import memory_entry
-from ctxlint.agents.catalog import catalog, paths_under
+from ctxlint.agents.catalog import catalog
 from ctxlint.agents.client import wrapper
 from ctxlint.agents.entries import Entry, Skipped
 from ctxlint.agents.instructions import Instructions, Loaded
 from ctxlint.agents.listing import Offer
 from ctxlint.agents.patterns import written_patterns
+from ctxlint.agents.settings import mcp_servers
 from ctxlint.agents.visible_files import VisibleFiles, folders_between, is_within
 from ctxlint.markdown.document import Document
 from ctxlint.project.files import Project, per_project
 
 
-class Launch:
+class Launch(AgentLaunch):
     def __init__(self, visible: VisibleFiles, cwd: str, model: str | None) -> None:
-        self.visible, self.cwd = visible, cwd
+        super().__init__("claude", visible, cwd)
         self.instructions = Instructions(visible, cwd)
         self.settings = self.instructions.settings
         self.window, self.listing_budget = listing.model_limits(self.settings, model)
@@ -75,20 +77,12 @@ class Launch:
                     entries.append(self._lazy_line(offer))
         return _once_each(entries)
 
-    def heaviest_reads(self) -> dict[str, tuple[Entry, ...]]:
-        """Return what reading a folder's own files adds, for the first folder with each result."""
-        if not self.on_read:
-            return {}
-        samples: dict[str, dict[str, str]] = {}
-        for path in paths_under(self.visible.project, self.cwd):
-            folder, _, name = path.rpartition("/")
-            # One file for each ending keeps this quick, and patterns seldom name single files.
-            samples.setdefault(folder, {}).setdefault(name.partition(".")[2], path)
-        first: dict[frozenset[Entry], tuple[str, tuple[Entry, ...]]] = {}
-        for folder in sorted(samples, key=lambda folder: (folder.count("/"), folder)):
-            if entries := self.reading(samples[folder].values()):
-                first.setdefault(frozenset(entries), (folder, entries))
-        return dict(first.values())
+    @cached_property
+    def not_counted(self) -> tuple[str, ...]:
+        project = self.visible.project
+        servers = (f"the tools of the MCP server `{name}`" for name in mcp_servers(project))
+        personal = () if project.outside else ("personal files and memory, which --user adds",)
+        return ("Claude Code's own prompt, tools and skills", *servers, *personal)
 
     @cached_property
     def skipped(self) -> tuple[Skipped, ...]:

@@ -1,4 +1,5 @@
 # What Claude Code does with a project's files. docs/loading.md says how to check it on a new client.
+title: Claude Code
 version: 2.1.358
 
 import-hops: 4
