@@ -16,6 +16,8 @@ _LAYERS = {
     "import": "imports",
     "rule": "rules",
     "style": "output style",
+    "hook": "hook output",
+    "main-agent": "main agent",
     "memory": "memory index",
     "skill": "skill listing",
     "command": "skill listing",
