@@ -85,9 +85,27 @@ class Document:
         index = bisect_right(self._starts, offset) - 1
         return self.blocks[index] if index >= 0 and offset < self.blocks[index].end else None
 
+    def block_from(self, offset: int) -> Block | None:
+        """Return the block at the offset, or else the next one."""
+        index = self.index_from(offset)
+        return self.block_at(offset) or next(iter(self.blocks[index : index + 1]), None)
+
     def index_from(self, offset: int) -> int:
         """Return the index of the first block that starts at the offset or after it."""
         return bisect_left(self._starts, offset)
+
+
+def per_document(read: Callable[[Document], T]) -> Callable[[Document], T]:
+    """Work out a reading of a document once, however many checks ask for it."""
+
+    @wraps(read)
+    def cached(document: Document) -> T:
+        if read not in document.derived:
+            document.derived[read] = read(document)
+        reading: T = document.derived[read]
+        return reading
+
+    return cached
 
 
 def per_block(read: Callable[[Document, Block], T]) -> Callable[[Document, Block], T]:

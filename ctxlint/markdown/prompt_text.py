@@ -28,6 +28,8 @@ class PromptText:
     document: Document
     # A fixture, template or vendored copy, which no agent loads from here. Its findings are info.
     specimen: bool = False
+    # An installer put it here, so its wording and size are not the owner's to change.
+    third_party: bool = False
 
     @property
     def source(self) -> Source:

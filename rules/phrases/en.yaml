@@ -95,6 +95,31 @@ example-label:
   - 'samples?(?: output| prompts?| responses?)?:?$'
   - '(?:such as|like this|e\.g\.?|for instance):?$'
 
+# ---- Text that a tool wrote
+
+# A line at the top of a file that a tool writes whole.
+generated-notice:
+  - '^<!--\W*(?:this (?:file|document) (?:is|was) )?(?:auto-?|automatically )?generated(?: by| from| file|:| -->)'
+  - 'generated.{0,80}(?:do not|don.t) (?:edit|modify)(?: this| it| directly| manually| by hand|\W*$)'
+  - '^\W*(?:do not|don.t) (?:edit|modify) (?:this file|directly|manually|by hand)'
+# A comment that marks the owner's part of such a file, or that is for a formatter.
+generated-lookalike: [manual, custom, users?, ignore, keep, local, project, examples?, 'markdownlint']
+# A tag, on a line of its own, around a tool's block.
+generated-tag: [laravel-boost-guidelines, claude-mem-context, skills_system]
+# Not patterns: the headings of sections that Claude Code and Beads append with no marker.
+generated-heading: [Persistent Agent Memory, Landing the Plane (Session Completion)]
+
+# ---- derivable-content
+
+# A heading over a record of past changes.
+history-heading:
+  - 'change ?log'
+  - '(?:release|version|revision|change|update|development|project|work|session|decision) (?:history|log|notes)'
+  - '^history'
+  - '(?:recent|latest|completed) (?:\w+ )?(?:changes|updates|work|fixes|improvements|releases|additions|features)'
+  - 'recently (?:completed|added|shipped|fixed)'
+  - "what.s new"
+
 # ---- rule-without-reason
 
 # Plain words, one of which is in every hard rule. Only sentences that have one are read.

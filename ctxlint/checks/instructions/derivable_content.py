@@ -1,49 +1,39 @@
-import re
 from collections.abc import Iterator
-from itertools import groupby
 
 from ctxlint.agents.coloading import per
 from ctxlint.findings import Problem, Waste
+from ctxlint.markdown.authorship import is_generated
+from ctxlint.markdown.listings import ListingKind, find_listings
 from ctxlint.markdown.prompt_text import INSTRUCTION_KINDS, MEMORY_KINDS, PromptText
 from ctxlint.project.files import Project
 
 KINDS = INSTRUCTION_KINDS | MEMORY_KINDS
-_SHAPES = {
-    "tree": r"[ │|\t]*+[├└][─-]",
-    "list": r"[ \t]*+(?:[-*] )?`?[\w.@\[\]-]++(?:/[\w.\[\]-]*+)++`?[ \t]*+$",
-    "signatures": (
-        r"[ \t]*+(?:[-*] `)?(?:(?:async |export |pub )*+(?:def|function|fn|func) "
-        r"\w+\(|(?:GET|POST|PUT|PATCH|DELETE) ++/)"
-    ),
+_NOUNS: dict[ListingKind, str] = {
+    "tree": "folder tree",
+    "files": "list of files",
+    "signatures": "API listing",
+    "history": "history",
 }
-_LINE = re.compile("|".join(f"(?P<{name}>{shape})" for name, shape in _SHAPES.items()))
-_WHAT = {"tree": "folder tree", "list": "list of files", "signatures": "API listing"}
-_REMARK = re.compile(r"(?:#|//|←|<-| [-—–] |\S {2,})\s*\w")
+_KEEP_SURPRISES = "Keep only the entries that would surprise someone who can read the code."
+_LONG_HISTORY = 1000  # Characters.
 
 
 def check_file(text: PromptText, project: Project) -> Iterator[Problem]:
     source, least = text.source, project.settings.threshold("derivable-lines")
-    if len(source.lines) < least:
-        return
-    shapes = ((n, m.lastgroup) for n, m in enumerate(map(_LINE.match, source.lines)) if m)
-    # Lines of one shape that follow each other, give or take a spacer.
-    runs: list[list[tuple[int, str | None]]] = []
-    for shape, group in groupby(shapes, lambda pair: pair[1]):
-        runs.append([])
-        for number, _ in group:
-            if runs[-1] and number - runs[-1][-1][0] > 2:
-                runs.append([])
-            runs[-1].append((number, shape))
-    for run in (run for run in runs if len(run) >= least):
-        first, last = run[0][0], run[-1][0]
-        lines = source.lines[first : last + 1]
-        remarks = sum(bool(_REMARK.search(line.lstrip(" │|├└─\t")[:200])) for line in lines)
-        # A short map with a word on each entry saves a search. A long one is still a listing.
-        if remarks * 2 < len(run) or len(run) >= 3 * least:
-            yield Problem(
-                source.line_span(first + 1, last + 1),
-                f"This {_WHAT[run[0][1] or 'list']} of {len(lines)} lines tells what an agent can "
-                "look up, and goes stale.",
-                "Keep only the entries that would surprise someone who can read the code.",
-                waste=Waste(("\n".join(lines) + "\n",), per(project, text)),
-            )
+    for kind, first, last, entries in find_listings(text.document, least):
+        if is_generated(text.document, source.line_starts[first - 1]):
+            continue
+        passage = "\n".join(source.lines[first - 1 : last]) + "\n"
+        when = per(project, text)
+        is_history = kind == "history"
+        is_long = len(passage) >= _LONG_HISTORY if is_history else entries >= 2 * least
+        fault = "what git already records" if is_history else "what an agent can look up"
+        yield Problem(
+            source.line_span(first, last),
+            f"The {_NOUNS[kind]} on lines {first} to {last} tells {fault}, and goes stale.",
+            "Move it to a changelog, and keep only what still holds as a rule."
+            if is_history
+            else _KEEP_SURPRISES,
+            level=None if is_long and when == "launch" else "info",
+            waste=Waste((passage,), when),
+        )

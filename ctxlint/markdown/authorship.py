@@ -1,0 +1,71 @@
+"""The parts of a text that a tool wrote. An edit there is lost when the tool next runs."""
+
+import re
+from collections.abc import Iterator
+
+from ctxlint.markdown import phrases
+from ctxlint.markdown.document import Document, per_document
+
+_COMMENT = re.compile(r"<!--([^\n>]{1,200})-->")
+_EDGE = re.compile(r"(?<![a-z])(?:(begin|start)|end)(?![a-z])|^\W*?/")
+_WORD = re.compile(r"[^\W_]+")
+_TAG = re.compile(r"^<([\w-]{1,60})>$", re.MULTILINE)
+_HEADING = re.compile(r"\n(#{1,3}) ([^\n]{1,80})")
+_NOTICE_REACH = 400  # Characters from the start of the body.
+
+
+def is_generated(document: Document, offset: int) -> bool:
+    return any(start <= offset < end for start, end in generated_ranges(document))
+
+
+@per_document
+def generated_ranges(document: Document) -> list[tuple[int, int]]:
+    """Return the offsets of each stretch that a tool wrote. They may overlap."""
+    text = document.source.text
+    if _is_generated_file(document):
+        return [(0, len(text))]
+    return sorted((*_between_comments(text), *_between_tags(text), *_stock_sections(text)))
+
+
+def _is_generated_file(document: Document) -> bool:
+    text, start = document.source.text, document.header.end
+    if "generatedBy:" in text[:start]:
+        return True
+    notices = (line for line in text[start : start + _NOTICE_REACH].lower().split("\n"))
+    return any(phrases.has("generated-notice", line) and not _EDGE.search(line) for line in notices)
+
+
+def _between_comments(text: str) -> Iterator[tuple[int, int]]:
+    """Tools mark their block with two comments, such as `BEGIN name` and `END name`."""
+    opened: dict[str, int] = {}
+    for comment in _COMMENT.finditer(text) if "<!--" in text else ():
+        said = comment[1].lower()
+        if not (edge := _EDGE.search(said)) or phrases.has("generated-lookalike", said):
+            continue
+        name = "".join(_WORD.findall(_EDGE.sub("", said))[:1])
+        if edge[1]:
+            opened.setdefault(name, comment.start())
+        elif name in opened:
+            yield opened.pop(name), comment.end()
+
+
+def _between_tags(text: str) -> Iterator[tuple[int, int]]:
+    done = 0
+    for tag in _TAG.finditer(text) if ">\n" in text else ():
+        if tag.start() >= done and phrases.has("generated-tag", tag[1]):
+            closing = text.find(f"</{tag[1]}>", tag.end())
+            if closing < 0:
+                return
+            done = closing + len(tag[1]) + len("</>")
+            yield tag.start(), done
+
+
+def _stock_sections(text: str) -> Iterator[tuple[int, int]]:
+    """Some tools append a section with no marker, always under the same heading."""
+    titles = phrases.written("generated-heading", "")
+    for title in filter(text.__contains__, titles):
+        # With a line break in front, a heading's offset is that of the match.
+        headings = list(_HEADING.finditer(f"\n{text}"))
+        if own := next((each for each in headings if each[2].strip() == title), None):
+            later = (h for h in headings if h.start() > own.start() and len(h[1]) <= len(own[1]))
+            yield own.start(), next((each.start() for each in later), len(text))
