@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 from ctxlint.source import Span
 
-Change = Literal["never", "deploy", "day", "hour", "process", "user", "request"]
-CHANGES: tuple[Change, ...] = ("never", "deploy", "day", "hour", "process", "user", "request")
+# `sometimes` is within a conversation, at a rate that the code does not tell.
+Change = Literal[
+    "never", "deploy", "day", "hour", "process", "conversation", "user", "sometimes", "request"
+]
+CHANGES: tuple[Change, ...] = get_args(Change)
 Part = Literal["tools", "system", "messages"]
 Kind = Literal[
     "volatile",  # A clock, uuid, random value, pid or hash.
@@ -38,6 +41,11 @@ class Cause(NamedTuple):
     by_name: bool = False  # Only its name, or a loop around it, says that it changes.
     target: Span | None = None  # The expression that a fix would put in order.
 
+    @property
+    def is_weak(self) -> bool:
+        """Tell whether this is too unsure to warn of, or to put on a bill."""
+        return self.doubt > 1
+
 
 class Segment(NamedTuple):
     part: Part
@@ -67,6 +75,13 @@ class Request(NamedTuple):
     caching: Caching = "unknown"
     evidence: Evidence = "sdk"
     sdk: str = ""  # Its name in `rules/python/sinks.yaml`.
+    api: Literal["", "chat", "responses"] = ""  # OpenAI's two lay out tools differently.
+    function: str = ""  # The function that builds it, such as `Agent.step`.
+    caller: Span | None = None  # Where that function hands it to a wrapper of the call.
+    marker: Span | None = None  # A marker on the request as a whole.
+    ttl: str = ""  # The lifetime that the request as a whole asks for.
+    # Each known tool as plain data, with None for what is not known, by `Segment.number`.
+    tools: tuple[dict[str, Any], ...] = ()
 
     def prefix_end(self) -> int:
         """Return how many leading segments a later request could read from the cache."""
@@ -99,3 +114,11 @@ class Request(NamedTuple):
         if self.caching not in ("explicit", "automatic") or not self.writes_entries():
             return "input"
         return "write-1h" if any(segment.ttl == "1h" for segment in self.segments) else "write"
+
+
+class NotFollowed(NamedTuple):
+    """Code that may bear on a request and was not analysed."""
+
+    path: str
+    line: int  # 0 stands for the whole file.
+    reason: str

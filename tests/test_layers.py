@@ -9,12 +9,16 @@ PACKAGE = Path(ctxlint.__file__).parent
 LAYERS = [
     "project",
     "tokens",
+    "caching",
     "markdown",
-    "agents python",
+    "agents python logs",
+    "cuts",
     "checks",
     "engine",
+    "trim",
     "audit",
     "report",
+    "guard",
     "cli",
 ]
 RANKS = {name: rank for rank, names in enumerate(LAYERS, 1) for name in names.split()}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ctxlint.markdown.prompt_text import PromptText
 from ctxlint.project.files import Project, per_project
-from ctxlint.prompt import Request
+from ctxlint.prompt import NotFollowed, Request
 from ctxlint.python.frames import Program, Site
 from ctxlint.python.fuel import FOR_A_LIST, FULL
 from ctxlint.python.nodes import FUNCTIONS
@@ -40,6 +40,11 @@ def sent_requests(project: Project) -> tuple[Sent, ...]:
 
 def requests(project: Project) -> tuple[Request, ...]:
     return tuple(sent.request for sent in sent_requests(project))
+
+
+def not_followed(project: Project) -> tuple[NotFollowed, ...]:
+    sent_requests(project)
+    return tuple(NotFollowed(path, 0, cause) for path, cause in project.unchecked.items())
 
 
 def prompt_texts(project: Project) -> tuple[PromptText, ...]:
