@@ -4,9 +4,15 @@ Every pattern waits behind a plain substring test, so ordinary text compiles non
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+# What may lie between two lines of a key: white space, escapes and the ends of Python strings.
+_BREAK = r"""(?:[\s'">]|\\[nr]){1,80}+"""
+_KEY_LINES = (
+    rf"{_BREAK}([A-Za-z0-9+/]{{60,}}+)(?:{_BREAK}[A-Za-z0-9+/]{{40,}}+)*+"
+    rf"(?:{_BREAK}[A-Za-z0-9+/=]++(?={_BREAK}-----END))?"
+)
 # What it is, the text that it starts with, and the rest. Group 1 is the part that is random.
 _FORMATS = (
     ("an Anthropic API key", "sk-ant-", r"(?:[a-z]+\d\d-)?([\w-]{32,})"),
@@ -15,15 +21,15 @@ _FORMATS = (
     ("a GitHub token", "gh", r"[pousr]_([A-Za-z0-9]{36,})"),
     ("a GitHub token", "github_pat_", r"(\w{60,})"),
     ("a GitLab token", "glpat-", r"([\w-]{20,})"),
-    ("an AWS access key", "AKIA", r"([A-Z0-9]{16})\b"),
-    ("a Google API key", "AIza", r"([\w-]{35})(?![\w-])"),
+    ("an AWS access key", "AKIA", r"([A-Z0-9]{16})(?![A-Z0-9]{2})"),
+    ("a Google API key", "AIza", r"([\w-]{35})(?![\w-]{20})"),
     ("a Google client secret", "GOCSPX-", r"([\w-]{28})"),
     ("a Slack token", "xox", r"[abeprs]-(?:\d+-)+([A-Za-z0-9]{20,})"),
     ("a Slack webhook", "hooks.slack.com/services/", r"\w+/\w+/(\w{20,})"),
     ("a Discord webhook", "discord.com/api/webhooks/", r"\d+/([\w-]{60,})"),
     ("a Stripe key", "sk_live_", r"([A-Za-z0-9]{24,})"),
     ("a Stripe key", "rk_live_", r"([A-Za-z0-9]{24,})"),
-    ("an npm token", "npm_", r"([A-Za-z0-9]{36})\b"),
+    ("an npm token", "npm_", r"([A-Za-z0-9]{36,})"),
     ("a PyPI token", "pypi-AgE", r"([\w-]{50,})"),
     ("a Hugging Face token", "hf_", r"([A-Za-z0-9]{34,})"),
     ("a Groq API key", "gsk_", r"([A-Za-z0-9]{48,})"),
@@ -33,13 +39,14 @@ _FORMATS = (
     ("a Supabase token", "sbp_", r"([0-9a-f]{40})"),
     ("a SendGrid key", "SG.", r"([\w-]{22}\.[\w-]{43})"),
     ("a signed token", "eyJ", r"[\w-]{10,500}+\.eyJ[\w-]{10,4000}+\.([\w-]{20,})"),
-    ("a private key", "PRIVATE KEY-----", r"(?:\s|\\n){1,20}+([A-Za-z0-9+/]{60,})"),
+    ("a private key", "PRIVATE KEY-----", _KEY_LINES),
 )
 _URL_PASSWORD = r"""://[\w.%+-]{0,64}+:([^\s/@'"`]{8,200}+)@[\w\[]"""
 _NAMES = ("key", "token", "secret", "password", "passwd", "pwd", "pass", "bearer")
 _OTHER_NAMES = ("비밀번호", "토큰", "키", "パスワード", "トークン", "キー", "密码", "密钥", "令牌")
 _ASSIGNED = (
-    r"""(?:[*`'"\]]{0,3}+[ \t]{0,8}+(?:=>|:=|[:=：|는은]| is )|(?<=bearer) )[ \t*`'"]{0,12}+"""
+    r"""(?:[*`'"\]\\]{0,3}+[ \t]{0,8}+(?:=>|:=|[:=：|는은]| is )|(?<=bearer) """
+    r"""|(?<=password) | (?=[`'"]))(?:[ \t*`'"]|\\['"]){0,12}+"""
     r"""([A-Za-z0-9][\w!#$%&*+/=@^~.-]{11,}+)(?![(<{\[])"""
 )
 # A `key` is a credential only with one of these before it, and a `token` is one unless so.
@@ -56,6 +63,7 @@ _PLACEHOLDER = (
     r"|test|xxxx|\.\.\.|\*\*|abc123|123abc|a1b2c3|1a2b3c|deadbeef|qwert|[<{]|\A\$|\$\("
     r"|abcde|12345|23456|45678|98765|54321|(.)\1{5}"
 )
+_LONGEST_WORD = 24
 
 
 class Credential(NamedTuple):
@@ -77,16 +85,39 @@ def find_credentials(text: str) -> list[Credential]:
     return found
 
 
-def redact(text: str) -> str:
-    """Return the text with each credential masked by as many `*`, so columns still hold."""
-    places = [(credential.start, credential.end) for credential in find_credentials(text)]
+def mask(text: str) -> tuple[str, tuple[Credential, ...]]:
+    """Return the text as it may be analysed, and the credentials that were taken out of it.
+
+    Their letters and digits become `x`, so that columns hold and Python, YAML, JSON and Markdown
+    parse as before.
+    """
+    found = tuple(find_credentials(text))
+    return _overwrite(text, [(c.start, c.end) for c in found], r"(?<!\\)[A-Za-z0-9]", "x"), found
+
+
+def redact(text: str, known: Iterable[Credential] = ()) -> str:
+    """Return the text as it may be shown or sent, with a `*` for each character of a credential.
+
+    This is for text that no `Project` has masked, and to star what one has, given as `known`.
+    """
+    places = [(credential.start, credential.end) for credential in (*known, *find_credentials(text))]
     # A line from the middle of a key comes with nothing that says what it is.
     runs = re.finditer(r"[A-Za-z0-9+/]{40,}", text) if len(text) >= 40 else ()
     places += (run.span() for run in runs if not run[0].islower() and _is_random(run[0]))
+    return _overwrite(text, places, ".", "*")
+
+
+def without_generated_words(text: str) -> str:
+    """Return the text with every word starred that could be a password, whatever it is called."""
+    words = re.finditer(r"""[^\s`'"]{8,}""", text)
+    return _overwrite(text, [word.span() for word in words if _is_generated(word[0])], ".", "*")
+
+
+def _overwrite(text: str, places: list[tuple[int, int]], pattern: str, filler: str) -> str:
     pieces, done = [], 0
     for start, end in sorted(places):
         if end > done:
-            pieces += [text[done:start], re.sub(".", "*", text[max(start, done) : end])]
+            pieces += [text[done:start], re.sub(pattern, filler, text[max(start, done) : end])]
             done = end
     return "".join(pieces) + text[done:]
 
@@ -94,10 +125,17 @@ def redact(text: str) -> str:
 def _in_formats(text: str) -> Iterator[Credential]:
     for kind, prefix, rest in _FORMATS:
         if prefix in text:
-            start = re.escape(prefix)
-            for match in re.finditer(rf"{start}(?<![A-Za-z0-9]{start}){rest}", text, re.ASCII):
-                if _is_random(match[1]):
+            for match in re.finditer(re.escape(prefix) + rest, text, re.ASCII):
+                before = text[max(match.start() - _LONGEST_WORD, 0) : match.start()]
+                if _starts_afresh(before, prefix) and _is_random(match[1]):
                     yield Credential(kind, *match.span(), by_format=True)
+
+
+def _starts_afresh(before: str, prefix: str) -> bool:
+    """Tell whether a prefix starts a key, and is no chance part of a word or of encoded data."""
+    if re.search(r"(?:\A|[^A-Za-z0-9]|\\(?:[a-z]|x\w\w|u\w{4})|%\w\w)\Z", before):
+        return True
+    return prefix != "sk-" and not re.fullmatch(rf"[A-Za-z0-9+/_-]{{{_LONGEST_WORD}}}", before)
 
 
 def _in_urls(text: str) -> Iterator[Credential]:

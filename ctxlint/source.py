@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 
+from ctxlint.credentials import Credential
+
 
 @dataclass(frozen=True, slots=True)
 class Span:
@@ -42,6 +44,7 @@ class Source:
     line: int = 1
     column: int = 1
     bom: bool = False
+    credentials: tuple[Credential, ...] = ()  # Where `text` is masked. A piece lists none.
 
     @cached_property
     def lines(self) -> list[str]:

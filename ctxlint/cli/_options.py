@@ -8,6 +8,7 @@ import click
 
 from ctxlint.errors import CtxlintError
 from ctxlint.project.files import Project
+from ctxlint.project.settings import agent_names
 from ctxlint.tokens.meter import Meter
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -31,6 +32,11 @@ no_cache_option = click.option("--no-cache", is_flag=True, help="Neither read no
 user_option = click.option(
     "--user", is_flag=True, help="Add what loads from outside the project, such as ~/.claude."
 )
+
+
+def agent_option(command: Command) -> Command:
+    words = "The agent whose launch is meant. Default: the one that the project has files for."
+    return click.option("--agent", type=click.Choice(agent_names()), help=words)(command)
 
 
 def open_meter(project: Project, model: str | None, tokens: str) -> Meter:

@@ -15,7 +15,7 @@ from ctxlint.findings import Finding, Problem
 from ctxlint.markdown.prompt_text import PromptText
 from ctxlint.pages import pages
 from ctxlint.project.files import Project
-from ctxlint.project.forking import shared_out, start
+from ctxlint.project.parallel import parallel_map
 
 T = TypeVar("T")
 WORTH_A_CORE = 100  # Files in the project.
@@ -74,24 +74,22 @@ def _run(
         return found
 
     ordered = sorted(set(rules) - {UNCHECKED}, key=lambda rule: (pages()[rule].group, rule))
-    findings = _on_two_cores(project, ordered, run) if shared else run(ordered)
+    findings = _on_several_cores(project, ordered, run) if shared else run(ordered)
     return findings + run({UNCHECKED}.intersection(rules))
 
 
-def _on_two_cores(
+def _on_several_cores(
     project: Project, rules: list[str], run: Callable[[Iterable[str]], list[Finding]]
 ) -> list[Finding]:
-    queue = shared_out(rules)
+    def report(rule: str) -> tuple[Any, ...]:
+        return pack(run([rule])), project.unchecked, project.disk.record()
 
-    def report(share: Iterable[str]) -> list[Any]:
-        return [pack(run(share)), project.unchecked, project.disk.record()]
-
-    other = start(lambda: report(queue), again=lambda: report(rules))
-    own = run(queue)
-    found, failures, seen = other()
-    project.unchecked |= failures
-    project.disk.adopt(seen)
-    return [*own, *unpack(found)]
+    findings = []
+    for found, failures, seen in parallel_map(report, rules):
+        findings += unpack(found)
+        project.unchecked |= failures
+        project.disk.adopt(seen)
+    return findings
 
 
 def _on_project(project: Project, rule: str) -> Iterator[Finding]:
@@ -108,7 +106,8 @@ def _on_texts(
     for text in texts if check else ():
         if check and (kinds is None or text.kind in kinds):
             for problem in _guarded(project, rule, text.path, check, text, context):
-                level = "info" if text.specimen else problem.level or pages()[rule].level
+                is_lowered = text.specimen and not hasattr(module, "FULL_LEVEL_IN_SPECIMENS")
+                level = "info" if is_lowered else problem.level or pages()[rule].level
                 yield Finding(rule, level, _with_opening(problem, text))
 
 

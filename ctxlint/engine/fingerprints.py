@@ -28,7 +28,7 @@ def fingerprints(project: Project, findings: Iterable[Finding]) -> Iterator[str]
 
 def flagged_lines(project: Project, span: Span) -> str:
     """Return the words on a span's lines, or none for a span that stands for the whole file."""
-    source = None if span.is_whole_file else project.source(span.path)
+    source = None if span.is_whole_file else project.unmasked(span.path)
     lines = source.lines[span.line - 1 : span.end_line] if source else []
     return _MARKER.sub("", " ".join(" ".join(lines).split()))
 

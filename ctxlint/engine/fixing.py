@@ -21,7 +21,7 @@ MAX_PASSES = 10
 
 @dataclass(frozen=True)
 class Fixed:
-    project: Project  # With the fixed files in `edited`.
+    project: Project  # As it is after the fixes.
     count: int
     originals: dict[str, bytes]
 
@@ -45,7 +45,7 @@ def fix(project: Project, examine: Callable[[Project], Review], unsafe: bool) ->
                 count += len(fixes)
         if not edited:
             break
-        project = project.afresh({**project.edited, **edited})
+        project = project.with_changes(edited)
     return Fixed(project, count, originals)
 
 
@@ -54,8 +54,8 @@ def write_fixes(fixed: Fixed) -> None:
     for path, original in fixed.originals.items():
         if (root / path).read_bytes() != original:
             raise CtxlintError(f"`{path}` changed while it was being fixed; nothing was written")
-    for path, data in fixed.project.edited.items():
-        write_atomically(root / path, data)
+    for path in fixed.originals:
+        write_atomically(root / path, fixed.project.data(path) or b"")
 
 
 def _by_file(project: Project, findings: Iterable[Finding]) -> dict[str, list[list[Edit]]]:
@@ -64,9 +64,18 @@ def _by_file(project: Project, findings: Iterable[Finding]) -> dict[str, list[li
     for finding in findings:
         edits = list(_edits(project, finding))
         paths = {project.real(edit.span.path) for edit in edits}
-        if len(paths) == 1 and not project.is_outside(path := paths.pop()):
+        if len(paths) != 1 or project.is_outside(path := paths.pop()):
+            continue
+        if not any(_covers_credential(project, edit) for edit in edits):
             fixes.setdefault(path, []).append(edits)
     return fixes
+
+
+def _covers_credential(project: Project, edit: Edit) -> bool:
+    """The edit was made from masked text, so it would write the mask into the file."""
+    source = project.source(edit.span.path)
+    places = (source.span(c.start, c.end) for c in source.credentials) if source else ()
+    return any(place.start < edit.span.end and edit.span.start < place.end for place in places)
 
 
 def _edits(project: Project, finding: Finding) -> Iterator[Edit]:
@@ -104,7 +113,7 @@ def _applied(project: Project, path: str, fixes: list[list[Edit]]) -> bytes | No
         return None
     return (
         after
-        if _parses(project.afresh({path: after}), path) or not _parses(project, path)
+        if _parses(project.with_changes({path: after}), path) or not _parses(project, path)
         else None
     )
 

@@ -14,8 +14,8 @@ from ctxlint.engine.selection import UNCHECKED, UNUSED
 from ctxlint.findings import Finding
 from ctxlint.pages import pages, rules_named
 from ctxlint.project.files import Project
-from ctxlint.project.forking import start
 from ctxlint.project.globs import matches
+from ctxlint.project.parallel import parallel_map
 from ctxlint.tokens.meter import Meter
 
 # Past this many paths, such as one batch of `pre-commit run --all-files`, it pays to check
@@ -44,9 +44,8 @@ def analyse(
         if not known[front_end]
     ]
     if len(pending) > 1 and not keep_views:
-        python, configuration = pending
-        packed = start(lambda: pack(python()))
-        pending = [configuration, lambda: unpack(packed())]
+        packed = parallel_map(lambda result: pack(result()), pending)
+        pending = [partial(unpack, each) for each in packed]
     parts = [*filter(None, known.values()), *(result() for result in pending)]
     found = [finding for part in parts for finding in part.findings]
     if UNUSED in rules and (ignores := [ignore for part in parts for ignore in part.ignores]):

@@ -26,7 +26,7 @@ def remember(project: Project, front_end: str, rules: Collection[str], results: 
 
 
 def _is_repeatable(project: Project) -> bool:
-    return project.cache.folder is not None and not project.outside and not project.edited
+    return project.cache.folder is not None and not project.outside
 
 
 def _name(front_end: str, rules: Collection[str]) -> str:

@@ -1,6 +1,6 @@
-"""JSON values kept between runs. Losing or damaging them costs only time."""
+"""Plain data kept between runs. Losing or damaging them costs only time."""
 
-import json
+import marshal
 import os
 import zlib
 from contextlib import suppress
@@ -29,12 +29,12 @@ class Cache(NamedTuple):
             seal, _, body = self._path(self.folder, name).read_bytes().partition(b"\n")
         except OSError:
             return None
-        return json.loads(body) if seal == self._seal(name, body) else None
+        return marshal.loads(body) if seal == self._seal(name, body) else None
 
     def store(self, name: str, value: Any) -> None:
         if self.folder is None:
             return
-        body = json.dumps(value, separators=(",", ":")).encode()
+        body = marshal.dumps(value)
         path = self._path(self.folder, name)
         with suppress(OSError):
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -42,10 +42,10 @@ class Cache(NamedTuple):
             _prune(self.folder)
 
     def _path(self, folder: Path, name: str) -> Path:
-        return folder / f"{name}-{zlib.crc32(os.fsencode(self.scope)):08x}.json"
+        return folder / f"{name}-{zlib.crc32(os.fsencode(self.scope)):08x}.bin"
 
     def _seal(self, name: str, body: bytes) -> bytes:
-        return json.dumps([_code_stamp(), self.scope, name, zlib.crc32(body)]).encode()
+        return ascii([_code_stamp(), self.scope, name, zlib.crc32(body)]).encode()
 
 
 def user_cache(scope: str) -> Cache:

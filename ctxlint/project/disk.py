@@ -8,6 +8,8 @@ from typing import Any
 
 # Some file systems keep time in steps this long, so a newer file can change under the same stamp.
 CLOCK_STEP_NS = 2_000_000_000
+# What changes whenever a file does. None stands for no file.
+Stamp = tuple[object, ...] | None
 
 
 class Disk:
@@ -15,7 +17,7 @@ class Disk:
         self._prefix = prefix
         self._settled_before = time.time_ns() - CLOCK_STEP_NS
         self._statuses: dict[str, os.stat_result | None] = {}
-        self._adopted: dict[str, list[int] | None] = {}
+        self._adopted: dict[str, Stamp] = {}
         self._targets: dict[str, str] = {}
         self._entries: dict[str, list[str]] = {}
         self._recent_reads: list[tuple[str, int, int | None]] = []
@@ -23,26 +25,20 @@ class Disk:
     def status(self, path: str) -> os.stat_result | None:
         """Stat a path without following a final link."""
         if path not in self._statuses:
-            try:
-                self._statuses[path] = os.lstat(self._locate(path))
-            except (OSError, ValueError):
-                self._statuses[path] = None
+            self._statuses[path] = self._lstat(path)
         return self._statuses[path]
 
     def target(self, path: str) -> str:
         """Return the absolute path with every link followed."""
         try:
-            self._targets[path] = os.path.realpath(self._locate(path))
+            self._targets[path] = self._realpath(path)
         except ValueError:  # A NUL, which no file's name holds.
             self._targets[path] = self._locate(path)
         return self._targets[path]
 
     def entries(self, folder: str) -> list[str]:
         if folder not in self._entries:
-            try:
-                self._entries[folder] = sorted(os.listdir(self._locate(folder)))
-            except OSError:
-                self._entries[folder] = []
+            self._entries[folder] = sorted(self._listdir(folder))
         return self._entries[folder]
 
     def read(self, path: str, count: int = -1) -> bytes | OSError:
@@ -59,8 +55,8 @@ class Disk:
         return data
 
     def record(self) -> list[Any]:
-        """Return what was seen, as JSON."""
-        stamps = {path: _stamp(status) for path, status in self._statuses.items()}
+        """Return what was seen, as plain data."""
+        stamps = {path: self._stamp(path) for path in self._statuses}
         return [self._adopted | stamps, self._targets, self._entries, self._recent_reads]
 
     def adopt(self, record: list[Any]) -> None:
@@ -75,23 +71,37 @@ class Disk:
         """Tell whether everything in an earlier run's record would be seen again."""
         stamps, targets, entries, reads = record
         return (
-            all(_stamp(self.status(path)) == stamp for path, stamp in stamps.items())
+            all(self._stamp(path) == stamp for path, stamp in stamps.items())
             and all(self.target(path) == target for path, target in targets.items())
             and all(self.entries(folder) == names for folder, names in entries.items())
             and all(_checksum(self.read(path, count)) == seen for path, count, seen in reads)
         )
 
+    def _lstat(self, path: str) -> os.stat_result | None:
+        try:
+            return os.lstat(self._locate(path))
+        except (OSError, ValueError):
+            return None
+
+    def _listdir(self, folder: str) -> list[str]:
+        try:
+            return os.listdir(self._locate(folder))
+        except OSError:
+            return []
+
+    def _realpath(self, path: str) -> str:
+        return os.path.realpath(self._locate(path))
+
+    def _stamp(self, path: str) -> Stamp:
+        if (status := self.status(path)) is None:
+            return None
+        if stat.S_ISDIR(status.st_mode):  # A folder's times move with every editor's draft.
+            return (stat.S_IFDIR,)
+        return status.st_mode, status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
+
     def _locate(self, path: str) -> str:
         is_absolute = path[:1] == "/" or (path[1:2] == ":" and os.path.isabs(path))
         return path if is_absolute else self._prefix + path
-
-
-def _stamp(status: os.stat_result | None) -> list[int] | None:
-    if status is None:
-        return None
-    if stat.S_ISDIR(status.st_mode):  # A folder's times move with every editor's draft.
-        return [status.st_mode]
-    return [status.st_mode, status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino]
 
 
 def _checksum(data: bytes | OSError) -> int | None:

@@ -6,18 +6,22 @@ import codecs
 import os
 import posixpath
 import stat
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from functools import cached_property, wraps
 from importlib.util import decode_source
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
+from ctxlint.credentials import mask
 from ctxlint.project.cache import Cache
 from ctxlint.project.disk import Disk
 from ctxlint.project.globs import matches
 from ctxlint.project.listing import Listing, start_listing
 from ctxlint.project.settings import Settings
 from ctxlint.source import Source
+
+if TYPE_CHECKING:
+    from ctxlint.project.overlay import Overlay
 
 T = TypeVar("T")
 MAX_BYTES = 4 * 1024 * 1024
@@ -39,6 +43,7 @@ class Project:
         outside: bool = False,
         cache: Cache | None = None,
         listed: Callable[[], Listing] | None = None,
+        overlay: Overlay | None = None,
     ) -> None:
         self.root = root
         self.settings = settings
@@ -49,22 +54,47 @@ class Project:
         self.unchecked: dict[str, str] = {}  # What could not be read or analysed, and why.
         self.derived: dict[Callable[[Project], Any], Any] = {}
         self._prefix = os.path.join(root, "")
-        self.disk = Disk(self._prefix)
-        self.edited: Mapping[
-            str, bytes
-        ] = {}  # Contents, by real path, that stand in for the disk's.
+        self.overlay = overlay or {}
+        self._origin: Project | None = None
+        self.endings_asked: set[str] = set()
         self._data: dict[str, bytes | None] = {}
-        self._sources: dict[str, Source | None] = {}
+        self._sources: dict[tuple[str, Callable[[bytes], str]], Source] = {}
         self._real: dict[str, str] = {}
 
-    def afresh(self, edited: Mapping[str, bytes] | None = None) -> Project:
-        """Return the same project with nothing read yet, perhaps as it would be after edits."""
-        fresh = Project(
-            self.root, self.settings, named=self.named, outside=self.outside, cache=self.cache
+    def afresh(self) -> Project:
+        """Return the same project with nothing read yet."""
+        return self.with_changes({})
+
+    def with_changes(self, changes: Overlay, *, tracked: bool = False) -> Project:
+        """Return the project as it would be with these files added, replaced or, for None, removed.
+
+        Nothing is written. The paths are real ones. `tracked` says that git knows the new files.
+        """
+        view = Project(
+            self.root,
+            self.settings,
+            named=self.named,
+            outside=self.outside,
+            cache=self.cache,
+            listed=lambda: _listing_after(self.listing, changes, tracked),
+            overlay={**self.overlay, **changes},
         )
-        fresh.edited = self.edited if edited is None else edited
-        fresh.listing, fresh.paths, fresh.files = self.listing, self.paths, self.files
-        return fresh
+        view._origin = self.on_disk()
+        return view
+
+    def on_disk(self) -> Project:
+        """Return the project without any changes that were laid over it."""
+        return self._origin or self
+
+    @cached_property
+    def disk(self) -> Disk:
+        # A sparse checkout's absent files exist, though there is nothing in them to read.
+        overlay = {**dict.fromkeys(self.listing.sparse, b""), **self.overlay}
+        if not overlay:
+            return Disk(self._prefix)
+        from ctxlint.project.overlay import OverlaidDisk
+
+        return OverlaidDisk(self._prefix, overlay)
 
     @cached_property
     def listing(self) -> Listing:
@@ -73,6 +103,18 @@ class Project:
     @cached_property
     def paths(self) -> tuple[str, ...]:
         """Every file and symlink that is tracked, not ignored or named, in order."""
+        return self._all_paths
+
+    def paths_ending(self, ending: str) -> list[str]:
+        """Return those of `paths` that end in a text, such as ".py" or "prompts.yaml".
+
+        A cached result that used only this outlives the coming and going of other files.
+        """
+        self.endings_asked.add(ending)
+        return [path for path in self._all_paths if path.endswith(ending)]
+
+    @cached_property
+    def _all_paths(self) -> tuple[str, ...]:
         listed = self.listing.paths
         ignored = {path for path in self.named.difference(listed) if self.is_file(path)}
         return tuple(sorted({*listed, *ignored})) if ignored else listed
@@ -144,7 +186,7 @@ class Project:
 
     def entries(self, folder: str) -> list[str]:
         """Return the sorted names in a folder on disk, ignored ones included."""
-        return self.disk.entries(folder) if self.status(folder) else []
+        return self.disk.entries(self.real(folder)) if self.status(folder) else []
 
     def head(self, path: str, count: int) -> bytes:
         """Return the first bytes of a file of any size, or none if it cannot be read."""
@@ -152,7 +194,7 @@ class Project:
         return data if isinstance(data, bytes) else b""
 
     def data(self, path: str) -> bytes | None:
-        """Return a file's bytes. If it cannot be read, note why and return None."""
+        """Return a file's bytes, unmasked. If it cannot be read, note why and return None."""
         if path not in self._data:
             real = self.real(path)
             shared = real != path and self.is_file(path)
@@ -160,32 +202,42 @@ class Project:
         return self._data[path]
 
     def read(self, path: str) -> Source | None:
-        """Return a file as UTF-8 text, under its real path. Bad bytes become U+FFFD."""
-        if (data := self.data(path)) is None:
-            return None
-        real = self.real(path)
-        if real not in self._sources:
-            text = data.decode("utf-8-sig", "replace")
-            if "\r" in text:
-                text = text.replace("\r\n", "\n").replace("\r", "\n")
-            self._sources[real] = Source(real, text, bom=data.startswith(codecs.BOM_UTF8))
-        return self._sources[real]
+        """Return a file as UTF-8 text, under its real path, with its credentials masked."""
+        return self._masked(path, _decode_text)
 
     def read_python(self, path: str) -> Source | None:
-        """Return a file as Python decodes it, under its real path."""
-        if (data := self.data(path)) is None:
-            return None
-        real = self.real(path)
+        """Return a file as Python decodes it, under its real path, with its credentials masked."""
         try:
-            self._sources[real] = Source(real, decode_source(data))
+            return self._masked(path, decode_source)
         except (SyntaxError, ValueError, LookupError):
-            self.note_unchecked(real, "it is neither UTF-8 nor in an encoding that it declares")
+            cause = "it is neither UTF-8 nor in an encoding that it declares"
+            self.note_unchecked(self.real(path), cause)
             return None
-        return self._sources[real]
 
     def source(self, path: str) -> Source | None:
         """Return a file as the front end for its kind reads it."""
         return self.read_python(path) if path.endswith(".py") else self.read(path)
+
+    def unmasked(self, path: str) -> Source | None:
+        """Return `source` with its credentials in place, to hash or to write back to the project.
+
+        Nothing of it may be shown, cached or sent.
+        """
+        source = self.source(path)
+        if source is None or not source.credentials:
+            return source
+        decode = decode_source if path.endswith(".py") else _decode_text
+        return Source(source.path, decode(self.data(path) or b""), bom=source.bom)
+
+    def _masked(self, path: str, decode: Callable[[bytes], str]) -> Source | None:
+        if (data := self.data(path)) is None:
+            return None
+        real = self.real(path)
+        if (real, decode) not in self._sources:
+            text, found = mask(decode(data))
+            bom = data.startswith(codecs.BOM_UTF8)
+            self._sources[real, decode] = Source(real, text, bom=bom, credentials=found)
+        return self._sources[real, decode]
 
     def holding(self, needle: bytes) -> list[str]:
         """Return the real paths of the files read so far that hold these bytes."""
@@ -201,14 +253,14 @@ class Project:
             cause = "it is a link that leads out of the project"
         elif status is None:
             if not self._is_link(path):
-                return None  # Absent, as in a sparse checkout: there is nothing to check.
+                return None
             cause = "it is a link to nothing, or part of a loop of links"
         elif not stat.S_ISREG(status.st_mode):
             cause = "it is not a regular file"
         elif status.st_size > MAX_BYTES:
             cause = f"it has {status.st_size:,} bytes, and the limit is 4 MiB"
-        elif path in self.edited:
-            return self.edited[path]
+        elif path in self.listing.sparse:
+            return None
         elif isinstance(data := self.disk.read(path), bytes):
             return data
         else:
@@ -223,6 +275,23 @@ class Project:
     def _relative(self, absolute: str) -> str:
         inside = os.path.join(absolute, "").startswith(self._prefix)
         return (absolute[len(self._prefix) :] if inside else absolute).replace(os.sep, "/")
+
+
+def _decode_text(data: bytes) -> str:
+    text = data.decode("utf-8-sig", "replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def _listing_after(listing: Listing, changes: Overlay, tracked: bool) -> Listing:
+    if not changes:
+        return listing
+    present = {path for path, content in changes.items() if content is not None}
+    added = {path for path in present.difference(listing.paths) if not os.path.isabs(path)}
+    removed = changes.keys() - present
+    paths = sorted([*(path for path in listing.paths if path not in removed), *added])
+    untracked = listing.untracked - present if tracked else listing.untracked | added
+    sparse = listing.sparse.difference(changes)
+    return Listing(tuple(paths), untracked - removed, listing.submodules, sparse)
 
 
 def per_project(build: Callable[[Project], T]) -> Callable[[Project], T]:

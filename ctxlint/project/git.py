@@ -8,28 +8,47 @@ from pathlib import Path
 
 def git(folder: Path, *arguments: str) -> str | None:
     """Return what git prints, or None if it fails or is not installed."""
-    return start_git(folder, *arguments)()
+    output = git_bytes(folder, *arguments)
+    return None if output is None else os.fsdecode(output)
 
 
-def start_git(folder: Path, *arguments: str) -> Callable[[], str | None]:
+def git_bytes(folder: Path, *arguments: str, given: bytes = b"") -> bytes | None:
+    return start_git(folder, *arguments, given=given)()
+
+
+def start_git(folder: Path, *arguments: str, given: bytes = b"") -> Callable[[], bytes | None]:
     """Start git, and return a function that waits for its answer."""
     # A repository's own configuration may name a file monitor, which git would run.
     command = ["git", "-c", "core.fsmonitor=false", *arguments]
-    nothing = subprocess.DEVNULL
     try:
         process = subprocess.Popen(
             command,
             cwd=folder,
-            stdin=nothing,
+            env=_environment(),
+            stdin=subprocess.PIPE if given else subprocess.DEVNULL,
             stdout=subprocess.PIPE,
-            stderr=nothing,
+            stderr=subprocess.PIPE,
             pipesize=2**20,
         )
     except OSError:
         return lambda: None
 
-    def answer() -> str | None:
-        output = process.communicate()[0]
-        return None if process.returncode else os.fsdecode(output)
+    def answer() -> bytes | None:
+        output, complaint = process.communicate(given)
+        # Where SIGCHLD is ignored, every exit status reads as 0.
+        has_failed = process.returncode or (not output and b"fatal:" in complaint)
+        return None if has_failed else output
 
     return answer
+
+
+def _environment() -> dict[str, str]:
+    """A hook's variables hold for the folder that git starts it in, and ours may be another."""
+    places = {
+        name: os.path.abspath(os.environ[name])
+        for name in ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
+        if os.environ.get(name)
+    }
+    if "GIT_DIR" in places:
+        places.setdefault("GIT_WORK_TREE", os.getcwd())
+    return {**os.environ, **places, "LC_ALL": "C"}

@@ -17,6 +17,7 @@ class Listing(NamedTuple):
     paths: tuple[str, ...]  # Sorted; files and symlinks, relative to the root, with `/`.
     untracked: frozenset[str] = frozenset()
     submodules: frozenset[str] = frozenset()  # Folders of other repositories, not looked into.
+    sparse: frozenset[str] = frozenset()  # Those of `paths` that a sparse checkout leaves out.
 
 
 def start_listing(root: Path) -> Callable[[], Listing]:
@@ -24,13 +25,13 @@ def start_listing(root: Path) -> Callable[[], Listing]:
     answer = start_git(
         root, "ls-files", "-zt", "--stage", "--others", "--deleted", "--exclude-standard"
     )
-    return cache(lambda: _read_answer(answer()) or _walk(root))
+    return cache(lambda: _read_answer(root, os.fsdecode(answer() or b"")) or _walk(root))
 
 
-def _read_answer(output: str | None) -> Listing | None:
+def _read_answer(root: Path, output: str) -> Listing | None:
     if not output:  # No repository, or one that ignores this whole folder.
         return None
-    tracked, untracked, absent, submodules = set(), set(), set(), set()
+    tracked, untracked, absent, submodules, sparse = set(), set(), set(), set(), set()
     for entry in output.split("\0")[:-1]:
         if entry[0] == "?":
             if entry[-1] == "/":
@@ -45,8 +46,10 @@ def _read_answer(output: str | None) -> Listing | None:
             absent.add(path)
         else:
             tracked.add(path)
+            if entry[0] == "S" and not os.path.lexists(os.path.join(root, path)):
+                sparse.add(path)
     paths = sorted((tracked - absent) | untracked)
-    return Listing(tuple(paths), frozenset(untracked), frozenset(submodules))
+    return Listing(tuple(paths), frozenset(untracked), frozenset(submodules), frozenset(sparse))
 
 
 def _walk(root: Path) -> Listing:

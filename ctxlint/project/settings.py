@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
+from ctxlint.data import RULES
 from ctxlint.errors import CtxlintError, unknown
 from ctxlint.findings import Level
 from ctxlint.pages import default_thresholds, pages, rules_named
@@ -12,7 +13,6 @@ from ctxlint.project.audit_settings import AuditSettings
 from ctxlint.project.python_settings import PythonSettings
 from ctxlint.tables import read_table
 
-AgentName = Literal["claude", "codex", "gemini", "opencode"]
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Settings:
     thresholds: Mapping[str, int] = field(default_factory=dict)
     fail_on: Level = "error"
     model: str | None = None
-    agent: AgentName | None = None  # None stands for the agent that the project has files for.
+    agent: str | None = None  # None stands for the agent that the project has files for.
     budget: Budget = field(default_factory=Budget)
     phrase_rules: tuple[PhraseRule, ...] = ()
     python: PythonSettings = field(default_factory=PythonSettings)
@@ -59,6 +59,12 @@ class Settings:
     def threshold(self, name: str) -> int:
         """Return a threshold that a rule's page declares, as this project sets it."""
         return self.thresholds.get(name) or default_thresholds()[name]
+
+
+def agent_names() -> list[str]:
+    """Return the agents that have a file in `rules/clients`."""
+    stems = (path.stem for path in (RULES / "clients").glob("*.yaml"))
+    return sorted(stem.removesuffix("-code") for stem in stems)
 
 
 def settings_file(folder: Path) -> Path | None:
@@ -108,6 +114,8 @@ def _checked(table: dict[str, Any], path: Path) -> Settings:
         settings = read_table(Settings, table)
         for names in (settings.select, settings.ignore, *settings.per_path_ignores.values()):
             rules_named(names)
+        if settings.agent is not None and settings.agent not in agent_names():
+            raise unknown("agent", settings.agent, agent_names())
         for rule in settings.levels.keys() - pages().keys():
             raise unknown("rule", rule, pages())
         for name, value in settings.thresholds.items():

@@ -10,7 +10,7 @@ from ctxlint.report.display import inert, shown_path
 
 def diff_text(project: Project, originals: Mapping[str, bytes]) -> Iterator[str]:
     """The diff is for reading: credentials and control characters are masked, as everywhere."""
-    before = project.afresh(originals)
+    before = project.with_changes(originals)
     for path in sorted(originals):
         name = shown_path(project, path)
         old, new = (_lines(version, path) for version in (before, project))
@@ -20,4 +20,5 @@ def diff_text(project: Project, originals: Mapping[str, bytes]) -> Iterator[str]
 
 def _lines(project: Project, path: str) -> list[str]:
     source = project.source(path)
-    return redact(source.text).removesuffix("\n").split("\n") if source else []
+    text = redact(source.text, source.credentials) if source else ""
+    return text.removesuffix("\n").split("\n") if source else []

@@ -20,7 +20,7 @@ def frame(project: Project, span: Span) -> Iterator[tuple[int, str, str]]:
         return
     masked = _masked(project)
     if span.path not in masked:  # As a whole, because a private key runs over many lines.
-        masked[span.path] = redact(source.text)
+        masked[span.path] = redact(source.text, source.credentials)
     last = min(span.end_line, len(source.lines))
     for number in range(span.line, min(last, span.line + MAX_LINES - 1) + 1):
         offset, length = source.line_starts[number - 1], len(source.lines[number - 1])

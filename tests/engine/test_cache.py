@@ -47,7 +47,12 @@ def put(tree, path, choice):
 @pytest.fixture
 def stopped_clock(monkeypatch):
     """Make every file look written in one tick, as on a file system with a coarse clock."""
-    monkeypatch.setattr(disk, "_stamp", lambda status: status and [status.st_mode, status.st_size])
+    
+    def stamp(self, path):
+        status = self.status(path)
+        return status and (status.st_mode, status.st_size)
+
+    monkeypatch.setattr(disk.Disk, "_stamp", stamp)
     monkeypatch.setattr(disk, "CLOCK_STEP_NS", 10**12)
 
 

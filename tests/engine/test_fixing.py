@@ -100,7 +100,7 @@ def test_a_fix_that_breaks_the_file_or_overlaps_another_is_dropped(tree):
 
     def examine(project):
         wanted = [finding(1, "("), finding(2, "3"), finding(2, "4")]
-        return Review([] if project.edited else wanted, 1, 0, 0)
+        return Review([] if project.overlay else wanted, 1, 0, 0)
 
     tree.write({"a.py": "a = 1\nb = 2\n"})
-    assert fix(open_project(), examine, unsafe=False).project.edited == {"a.py": b"a = 1\nb = 3\n"}
+    assert fix(open_project(), examine, unsafe=False).project.overlay == {"a.py": b"a = 1\nb = 3\n"}

@@ -2,15 +2,15 @@ import base64
 import re
 from collections.abc import Iterator
 
-from ctxlint.credentials import Credential, find_credentials
+from ctxlint.credentials import Credential
 from ctxlint.findings import Problem
 from ctxlint.markdown import phrases
 from ctxlint.markdown.prompt_text import MEMORY_KINDS, PromptText
 from ctxlint.markdown.stance import is_example
 from ctxlint.project.files import Project
-from ctxlint.project.settings import Settings
 from ctxlint.source import Span
 
+FULL_LEVEL_IN_SPECIMENS = True  # A live key is a leak in any folder.
 _MOST = 100
 # How keys start that vendors print in their manuals: Azurite, the Cosmos DB emulator, Hardhat's
 # first two accounts, and the examples of RFC 6749 and RFC 7617.
@@ -25,18 +25,29 @@ _PERSONAL = {
 }
 
 
-def check_text(text: PromptText, settings: Settings) -> Iterator[Problem]:
-    for credential in find_credentials(text.source.text)[:_MOST]:
-        if not _is_harmless(text, credential):
+def check_file(text: PromptText, project: Project) -> Iterator[Problem]:
+    yield from _credentials(text, project)
+    yield from _personal_data(text, project)
+
+
+def _credentials(text: PromptText, project: Project) -> Iterator[Problem]:
+    masked, piece = project.source(text.path), text.source
+    file = project.unmasked(text.path) if masked and masked.credentials else None
+    if not masked or not file:
+        return
+    start = file.line_starts[piece.line - 1] + piece.column - 1
+    end = start + len(piece.text)
+    for credential in [c for c in masked.credentials if start <= c.start < end][:_MOST]:
+        if not _is_harmless(text, file.text, credential, start):
             yield Problem(
-                text.source.span(credential.start, credential.end),
+                file.span(credential.start, credential.end),
                 f"This is {credential.kind}, and it goes to the model with the rest of the text.",
                 "Revoke it, "
                 "and name the environment variable or vault entry that holds the new one.",
             )
 
 
-def check_file(text: PromptText, project: Project) -> Iterator[Problem]:
+def _personal_data(text: PromptText, project: Project) -> Iterator[Problem]:
     if text.kind not in MEMORY_KINDS or not _is_tracked(project, text.path):
         return
     for what, pattern in _PERSONAL.items():
@@ -65,10 +76,13 @@ def _is_tracked(project: Project, path: str) -> bool:
     return path not in listing.untracked and path in listing.paths
 
 
-def _is_harmless(text: PromptText, credential: Credential) -> bool:
-    """Tell whether a real-looking value is public by design, or shown as an example."""
-    content, start, end = text.source.text, credential.start, credential.end
-    value = content[start:end]
+def _is_harmless(text: PromptText, file: str, credential: Credential, offset: int) -> bool:
+    """Tell whether a real-looking value is public by design, or shown as an example.
+
+    The credential's place is in the whole file, where the text starts at `offset`.
+    """
+    value = file[credential.start : credential.end]
+    content, start, end = text.source.text, credential.start - offset, credential.end - offset
     before, after = content[max(start - 300, 0) : start], content[end : end + 300]
     if value.startswith(_PUBLISHED) or "_test_" in value:
         return True
