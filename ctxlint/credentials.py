@@ -100,7 +100,9 @@ def redact(text: str, known: Iterable[Credential] = ()) -> str:
 
     This is for text that no `Project` has masked, and to star what one has, given as `known`.
     """
-    places = [(credential.start, credential.end) for credential in (*known, *find_credentials(text))]
+    places = [
+        (credential.start, credential.end) for credential in (*known, *find_credentials(text))
+    ]
     # A line from the middle of a key comes with nothing that says what it is.
     runs = re.finditer(r"[A-Za-z0-9+/]{40,}", text) if len(text) >= 40 else ()
     places += (run.span() for run in runs if not run[0].islower() and _is_random(run[0]))
@@ -127,7 +129,7 @@ def _in_formats(text: str) -> Iterator[Credential]:
         if prefix in text:
             for match in re.finditer(re.escape(prefix) + rest, text, re.ASCII):
                 before = text[max(match.start() - _LONGEST_WORD, 0) : match.start()]
-                if _starts_afresh(before, prefix) and _is_random(match[1]):
+                if _starts_afresh(before, prefix) and _is_random(match[1], most_in_words=0.8):
                     yield Credential(kind, *match.span(), by_format=True)
 
 
@@ -176,19 +178,26 @@ def _ends_of(name: str, text: str) -> Iterator[tuple[int, str]]:
 def _is_generated(value: str) -> bool:
     """Tell a password or key that has no known format from a name, version or address."""
     return (
-        len(re.findall(r"\d[A-Za-z]|[A-Za-z]\d|[a-z][A-Z]", value[:200])) >= 4
+        len(re.findall(r"\d(?=[A-Za-z])|[A-Za-z](?=\d)|[a-z](?=[A-Z])", value[:200])) >= 4
         and any(character.isdigit() for character in value[:200])
         and not re.fullmatch(r"0x[0-9a-fA-F]{40}|(?:pk|phc|sb_publishable)_.*", value)
-        and _is_random(value)
+        and _is_random(value, 0.5 if re.search(r"[_./-]", value) else 0.7)
     )
 
 
-def _is_random(value: str) -> bool:
+def _is_random(value: str, most_in_words: float = 0.5) -> bool:
+    """`most_in_words` is the share of the value that may read as words by chance."""
     value = value[:200]
-    if len(set(value)) < min(len(value) // 2, 10) or re.search(_PLACEHOLDER, value.lower()):
+    if len(set(value)) < min(len(value) // 2, 10) or _is_placeholder(value):
         return False
     words = filter(_is_pronounceable, re.findall(r"[A-Z]?[a-z]{3,}|[A-Z]{4,}", value))
-    return sum(map(len, words)) < 0.5 * sum(map(str.isalnum, value))
+    return sum(map(len, words)) < most_in_words * sum(map(str.isalnum, value))
+
+
+def _is_placeholder(value: str) -> bool:
+    """A short word in random case, such as `tEsT`, is chance."""
+    found = (match[0] for match in re.finditer(_PLACEHOLDER, value, re.IGNORECASE))
+    return any(len(word) > 4 or word[1:] in (word[1:].lower(), word[1:].upper()) for word in found)
 
 
 def _is_pronounceable(letters: str) -> bool:

@@ -1,6 +1,7 @@
 """A folder as it would be with some files added, replaced or removed."""
 
 import os
+import posixpath
 import stat
 import zlib
 from collections.abc import Callable, Iterator, Mapping
@@ -56,7 +57,7 @@ class OverlaidDisk(Disk):
     def _listdir(self, folder: str) -> list[str]:
         names = {*super()._listdir(folder), *self._added.get(folder, ())}
         if folder in self._thinned:
-            return [name for name in names if self.status(f"{folder}/{name}" if folder else name)]
+            return [name for name in names if self.status(posixpath.join(folder, name))]
         return list(names)
 
     def _realpath(self, path: str) -> str:
@@ -105,9 +106,10 @@ class OverlaidDisk(Disk):
 
 def _steps_up(path: str) -> Iterator[tuple[str, str]]:
     """Yield each folder above a path, with the name in it that leads there."""
-    while path:
-        path, _, name = path.rpartition("/")
-        yield path, name
+    folder, name = posixpath.split(path)
+    while name:
+        yield folder, name
+        folder, name = posixpath.split(folder)
 
 
 def _status(mode: int, size: int) -> os.stat_result:

@@ -14,7 +14,6 @@ from ctxlint.project.python_settings import PythonSettings
 from ctxlint.tables import read_table
 
 
-
 @dataclass(frozen=True)
 class Budget:
     """Limits in tokens. None is no limit."""

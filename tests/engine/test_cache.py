@@ -47,7 +47,7 @@ def put(tree, path, choice):
 @pytest.fixture
 def stopped_clock(monkeypatch):
     """Make every file look written in one tick, as on a file system with a coarse clock."""
-    
+
     def stamp(self, path):
         status = self.status(path)
         return status and (status.st_mode, status.st_size)
