@@ -75,16 +75,19 @@ groups:
       gpt-5.6-sol:   [5,    0.50, 1024, 1050000]
       gpt-5.6-terra: [2,    0.20, 1024, 1050000]
       gpt-5.6-luna:  [0.20, 0.02, 1024, 1050000]
-  # These charge nothing extra for a write. Gemini's own tokenizer has no estimate yet.
+  # These charge nothing extra for a write. Only OpenAI's tokenizer has an estimate yet.
   - tokenizer: o200k
     long:
       gpt-5.5: *doubled
       gpt-5.4: *doubled
       gemini-3.1-pro-preview: [200000, 2]
+      gemini-3-pro-preview: [200000, 2]
     models:
       gpt-5.5:      [5,    0.50,  1024, 1000000]
       gpt-5.4:      [2.50, 0.25,  1024, 1050000]
       gpt-5.4-mini: [0.75, 0.075, 1024, 400000]
+      gpt-5.4-nano: [0.20, 0.02,  1024, 400000]
+      gpt-5.3-codex: [1.75, 0.175, 1024, 400000]
       gpt-5.2:      [1.75, 0.175, 1024, 400000]
       gpt-5.1:      [1.25, 0.125, 1024, 400000]
       gpt-5:        [1.25, 0.125, 1024, 400000]
@@ -92,15 +95,36 @@ groups:
       gpt-5-nano:   [0.05, 0.005, 1024, 400000]
       gpt-4.1:      [2,    0.50,  1024, 1000000]
       gpt-4.1-mini: [0.40, 0.10,  1024, 1000000]
+      gpt-4.1-nano: [0.10, 0.025, 1024, 1000000]
       gpt-4o:       [2.50, 1.25,  1024, 128000]
       gpt-4o-mini:  [0.15, 0.075, 1024, 128000]
+      o1:           [15,   7.50,  1024, 200000]
       o3:           [2,    0.50,  1024, 200000]
+      o3-mini:      [1.10, 0.55,  1024, 200000]
       o4-mini:      [1.10, 0.275, 1024, 200000]
       gemini-4-carbon:        [4,    0.20,  4096, 1048576]
       gemini-4-hydrogen:      [1.50, 0.075, 4096, 1048576]
+      gemini-4-argon:         [4,    0.20,  4096, 1048576]
+      gemini-4-neon:          [3,    0.15,  4096, 1048576]
+      gemini-3.5-flash-lite:  [0.30, 0.03,  4096, 1000000]
       gemini-3.5-flash:       [1.50, 0.15,  4096, 1000000]
       gemini-3.1-pro-preview: [2,    0.20,  4096, 1048576]
+      gemini-3.1-flash-lite:  [0.25, 0.025, 4096, 1000000]
+      gemini-3-pro-preview:   [2,    0.20,  4096, 1048576]
+      gemini-3-flash-preview: [0.50, 0.05,  4096, 1000000]
+      gemini-2.5-pro:         [1.50, 0.15,  2048, 1048576]
       gemini-2.5-flash:       [0.30, 0.03,  2048, 1048576]
+      gemini-2.5-flash-lite:  [0.10, 0.01,  2048, 1000000]
+      # Off-peak prices. The `v4` and `flash` models cost twice as much for seven hours a day.
+      deepseek-v4-pro:   [0.66, 0.022,  64, 1000000]
+      deepseek-v4-flash: [0.15, 0.003,  64, 1000000]
+      deepseek-flash:    [0.15, 0.003,  64, 1000000]
+      deepseek-chat:     [0.14, 0.0028, 64, 64000]
+      deepseek-reasoner: [0.14, 0.0028, 64, 64000]
+      nova-premier: [2.50,  0.625,   1024, 1000000]
+      nova-pro:     [0.80,  0.20,    1024, 300000]
+      nova-lite:    [0.06,  0.015,   1024, 300000]
+      nova-micro:   [0.035, 0.00875, 1024, 128000]
 
 # Dates, versions and the prefixes of Bedrock, Vertex and routers are dropped before this look-up.
 aliases:

@@ -66,7 +66,8 @@ def _table() -> Any:
 
 def _bare_name(name: str) -> str:
     """Reduce `bedrock/us.anthropic.claude-opus-4-5-20251101-v1:0` to `claude-opus-4-5`."""
-    name = re.sub(r"^([a-z_-]+:)?(([a-z-]+\.)?anthropic\.)?", "", name.rpartition("/")[2])
+    name = name.rpartition("/")[2]
+    name = re.sub(r"^([a-z_-]+:)?(([a-z-]+\.)?(anthropic|amazon)\.)?", "", name)
     name = re.sub(r"(-latest|[-@]20\d\d-?\d\d-?\d\d|-v\d(:\d)?|@default|\[1m\])+$", "", name)
     return name.replace(".", "-") if name.startswith("claude") else name
 

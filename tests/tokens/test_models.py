@@ -6,7 +6,7 @@ from genai_prices import Usage, calc_price
 from ctxlint.tokens.models import find_model, known_models, prices_date
 
 NOT_IN_GENAI_PRICES = {"claude-mythos-5", "claude-mythos-5-1"}
-PROVIDERS = {"c": "anthropic", "gp": "openai", "o": "openai", "ge": "google"}
+PROVIDERS = {"c": "anthropic", "gp": "openai", "o": "openai", "ge": "google", "d": "deepseek"}
 
 
 def published(name, provider, **usage):
@@ -19,7 +19,9 @@ def published(name, provider, **usage):
 @pytest.mark.parametrize("size", [1_000, 300_000])
 def test_prices_agree_with_genai_prices(name, size):
     model = find_model(name)
-    provider = next(owner for start, owner in PROVIDERS.items() if name.startswith(start))
+    provider = next((owner for start, owner in PROVIDERS.items() if name.startswith(start)), "aws")
+    if provider == "aws":
+        name = f"amazon.{name}-v1:0"
     for rate, usage in {
         "input": {},
         "read": {"cache_read_tokens": size},
@@ -50,6 +52,8 @@ def test_bedrock_regions_agree_with_genai_prices(region):
         ("Opus[1m]", "claude-opus-5-6"),
         ("openai/gpt-4o-2024-08-06", "gpt-4o"),
         ("models/gemini-2.5-flash", "gemini-2.5-flash"),
+        ("us.amazon.nova-lite-v1:0", "nova-lite"),
+        ("deepseek/deepseek-chat", "deepseek-chat"),
         (None, "claude-opus-5-6"),
     ],
 )
