@@ -71,7 +71,7 @@ def plain_tool(tool: Mapping[str, Any]) -> dict[str, Any]:
     """Return a tool's description, name and parameters, whichever provider's shape it has."""
     inner = tool.get("function") or tool.get("toolSpec")
     tool = inner if isinstance(inner, dict) else tool
-    schema = next((tool[key] for key in _SCHEMA_KEYS if tool.get(key)), {})
+    schema: Any = next((tool[key] for key in _SCHEMA_KEYS if tool.get(key)), {})
     if isinstance(schema, dict) and schema.keys() == {"json"}:  # Bedrock's wrapper.
         schema = schema["json"]
     return {
