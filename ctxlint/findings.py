@@ -71,6 +71,8 @@ class Problem:
     involves: tuple[str, ...] = ()
     # For a problem of size: the figure and its unit, which a baseline lets shrink but not grow.
     size: tuple[int, str] | None = None
+    # Each request that loses by this cause. A baseline accepts only as many as there were.
+    requests: tuple[Span, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
