@@ -94,7 +94,9 @@ def _whole_lines(document: Document, first_index: int, last_index: int) -> tuple
     last = document.block_from(source.line_starts[last_index])
     if not first or not last:
         return first_index + 1, last_index + 1
-    start, end = first.start, last.end
+    # A paragraph may have begun with other text, but half a code block cannot be cut out.
+    start = first.start if first.kind == "code" else source.line_starts[first_index]
+    end = last.end
     if first.kind == "cell" and first.parent and first.parent.parent:
         start = first.parent.parent.start  # The head of the table goes with its rows.
     heading = first.heading
