@@ -1,0 +1,66 @@
+"""What Claude Code is told about an edit."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from ctxlint.findings import Finding
+from ctxlint.guard.additions import added_findings
+from ctxlint.guard.edits import content_after
+from ctxlint.guard.views import open_for_edit
+from ctxlint.project.files import Project
+from ctxlint.report.display import plain
+from ctxlint.source import Span
+
+# The reply stays in the agent's context for the rest of the session.
+_MOST_SHOWN = 5
+
+
+def verdict_on(path: str, tool_input: Mapping[str, Any], launch_folder: str) -> dict[str, Any]:
+    """Return the hook's output, which is empty if there is nothing to say."""
+    project, name = open_for_edit(path, launch_folder)
+    real = project.real(name)
+    current = _content(path)
+    # Laying the file over itself has it linted even if git ignores it.
+    before = project if current is None else project.with_changes({real: current})
+    after = project.with_changes({real: content_after(current or b"", tool_input)})
+    findings = added_findings(before, after, name)
+    # "allow" is never given, since it would skip the user's own permission rules.
+    if errors := [finding for finding in findings if finding.level == "error"]:
+        lines = ["ctxlint refused this edit. Correct it and try again:", *_lines(errors, real)]
+        if any(_names_a_missing_file(after, error) for error in errors):
+            lines.append("If you are about to create a file that it names, do that first.")
+        output = {"permissionDecision": "deny", "permissionDecisionReason": "\n".join(lines)}
+    elif findings:
+        lines = [f"ctxlint warns about what this edit adds to {plain(Path(path).name)}:"]
+        output = {"additionalContext": "\n".join([*lines, *_lines(findings, real)])}
+    else:
+        return {}
+    return {"hookSpecificOutput": {"hookEventName": "PreToolUse", **output}}
+
+
+def _content(path: str) -> bytes | None:
+    try:
+        return Path(path).read_bytes()
+    except FileNotFoundError:
+        return None
+
+
+def _lines(findings: Sequence[Finding], edited: str) -> Iterator[str]:
+    for finding in findings[:_MOST_SHOWN]:
+        line = f"- {_place(finding.span, edited)} [{finding.rule}] {finding.message}"
+        # A problem that lies between files, such as a repeat, cannot be mended from one end.
+        other = next((span for span in finding.spans if span.path != finding.span.path), None)
+        yield plain(f"{line} See {_place(other, edited)}." if other else line)
+    if len(findings) > _MOST_SHOWN:
+        yield f"- and {len(findings) - _MOST_SHOWN} more"
+
+
+def _place(span: Span, edited: str) -> str:
+    if span.path == edited:
+        return "this file" if span.is_whole_file else f"line {span.line}"
+    return span.path if span.is_whole_file else f"{span.path}:{span.line}"
+
+
+def _names_a_missing_file(project: Project, finding: Finding) -> bool:
+    return any(project.status(path) is None for path in finding.problem.involves)

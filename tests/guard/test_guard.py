@@ -1,0 +1,233 @@
+import io
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from samples import DEAD_IMPORT, KEY, SHOUT, long_instructions
+
+OTHER_KEY = KEY.replace("Zq8vR2mX7kLp", "Hn3cV7bM1xWd")
+GOOD = "CI signs in with the token in the `DEPLOY_TOKEN` variable.\n"
+TWO_FACTS = (
+    "Release notes are in Korean.\n\n**Why:** Most readers are in Seoul.\n\n"
+    "Staging is reset on Mondays.\n\n**Why:** Seed data drifts.\n"
+)
+
+
+def note(body):
+    return f"---\nname: ci\ndescription: How CI signs in\nmetadata:\n  type: project\n---\n\n{body}"
+
+
+def index(entries):
+    return "".join(f"- Bay {number} is in ci.md\n" for number in range(entries))
+
+
+def event(tree, path, tool="Write", **tool_input):
+    tool_input["file_path"] = str(tree.root / path)
+    fields = {"hook_event_name": "PreToolUse", "cwd": str(tree.root), "tool_name": tool}
+    return json.dumps({**fields, "tool_input": tool_input}).encode()
+
+
+class Agent:
+    """Sends the hook its events. A verdict is "refused", "warned" or "silent", with the words."""
+
+    def __init__(self, tree, monkeypatch):
+        self.tree, self.monkeypatch = tree, monkeypatch
+
+    def send(self, data, *arguments):
+        self.monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
+        return self.tree.run("guard", *arguments)
+
+    def verdict(self, data):
+        outcome = self.send(data)
+        assert (outcome.status, outcome.err) == (0, "")
+        if not outcome.out:
+            return "silent", ""
+        output = outcome.json["hookSpecificOutput"]
+        assert output.pop("hookEventName") == "PreToolUse"
+        if output.get("permissionDecision") == "deny":
+            return "refused", output["permissionDecisionReason"]
+        assert list(output) == ["additionalContext"]  # An "allow" would skip the user's rules.
+        return "warned", output["additionalContext"]
+
+    def write(self, path, content):
+        return self.verdict(event(self.tree, path, content=content))
+
+    def edit(self, path, old, new, **more):
+        return self.verdict(event(self.tree, path, "Edit", old_string=old, new_string=new, **more))
+
+
+@pytest.fixture
+def agent(tree, monkeypatch):
+    tree.git("init", "-q")
+    return Agent(tree, monkeypatch)
+
+
+@pytest.fixture
+def memory():
+    return Path.home() / ".claude/projects/depot/memory"
+
+
+@pytest.mark.parametrize("wrap", [note, str], ids=["typed", "bare"])
+def test_the_first_note_is_refused_for_a_credential(agent, memory, wrap):
+    verdict, words = agent.write(memory / "ci.md", wrap(f"CI signs in with {KEY}\n"))
+    assert (verdict, "[secret-in-context]" in words) == ("refused", True)
+    assert KEY[-20:] not in words
+    assert not memory.exists()
+
+
+def test_a_note_with_several_facts_is_let_through_with_a_warning(agent, memory):
+    verdict, words = agent.write(memory / "ci.md", note(TWO_FACTS))
+    assert verdict == "warned"
+    assert "line 8 [multi-fact-memory]" in words
+
+
+def test_a_good_note_needs_no_entry_in_the_index_yet(agent, tree, memory):
+    tree.write({memory / "MEMORY.md": "- [CI](ci.md)\n", memory / "ci.md": note(GOOD)})
+    body = "Pallets are weighed by `scales/weigh.py` before they leave.\n"
+    assert agent.write(memory / "pallets.md", note(body)) == ("silent", "")
+
+
+def test_indexing_one_of_two_new_notes_is_no_new_problem(agent, tree, memory):
+    tree.write({memory / "MEMORY.md": "# Notes\n", memory / "a.md": GOOD, memory / "b.md": "Hi.\n"})
+    assert agent.edit(memory / "MEMORY.md", "# Notes", "# Notes\n- [A](a.md)")[0] == "silent"
+
+
+@pytest.mark.parametrize(
+    ("entries", "new", "verdict"),
+    [
+        (199, "- Bay 7 is in ci.md\n- One more\n", "silent"),
+        (200, "- Bay 7 is in ci.md\n- One more\n", "refused"),
+        (210, "- Bay 7 is in ci.md\n- One more\n", "refused"),
+        (210, "- Bay seven is in ci.md\n", "silent"),
+        (210, "", "silent"),
+    ],
+)
+def test_an_index_may_not_grow_past_the_cut(agent, tree, memory, entries, new, verdict):
+    tree.write({memory / "MEMORY.md": index(entries), memory / "ci.md": note(GOOD)})
+    assert agent.edit(memory / "MEMORY.md", "- Bay 7 is in ci.md\n", new)[0] == verdict
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "verdict"),
+    [
+        ("Sign in", "# Access\n\nLog in", "silent"),
+        ("gone.md", "gone.md for more", "silent"),
+        (KEY, OTHER_KEY, "refused"),
+        ("Sign in", f"Test with {KEY}\n\nSign in", "refused"),
+        ("gone.md", "lost.md", "refused"),
+    ],
+    ids=["moved", "line reworded", "another key", "a copy", "another import"],
+)
+def test_only_what_the_edit_adds_is_judged(agent, tree, old, new, verdict):
+    tree.write({"CLAUDE.md": f"Sign in with {KEY}\n\n{DEAD_IMPORT}"})
+    assert agent.edit("CLAUDE.md", old, new)[0] == verdict
+
+
+def test_one_files_size_does_not_excuse_anothers(agent, tree):
+    tree.write({"CLAUDE.md": long_instructions(900)})
+    verdict, words = agent.write("web/CLAUDE.md", long_instructions(700).replace("Bay", "Dock"))
+    assert (verdict, "[oversize-instructions]" in words) == ("warned", True)
+
+
+def test_an_import_of_a_file_to_come_says_what_to_do(agent):
+    assert "do that first" in agent.write("CLAUDE.md", DEAD_IMPORT)[1]
+    assert "do that first" not in agent.write("CLAUDE.md", f"Use {KEY}\n")[1]
+
+
+def test_a_long_list_is_cut_short(agent):
+    words = agent.write("CLAUDE.md", "".join(f"@docs/gone{n}.md\n\n" for n in range(40)))[1]
+    assert words.count("[dead-import]") == 5
+    assert "35 more" in words
+
+
+@pytest.mark.parametrize(
+    ("files", "path"),
+    [
+        ({}, "AGENTS.md"),
+        ({}, ".claude/skills/ship/SKILL.md"),
+        ({}, ".claude/rules/api/auth.md"),
+        ({}, ".cursorrules"),
+        ({}, ".claude/agent-memory/support/ci.md"),
+        ({".gitignore": "CLAUDE.local.md\n"}, "CLAUDE.local.md"),
+        ({".gitignore": ".claude/\n"}, ".claude/rules/auth.md"),
+        ({".gitignore": ".claude/\n"}, ".claude/agent-memory-local/support/ci.md"),
+        ({"CLAUDE.md": "@docs/a.md\n", "docs/a.md": "See @../b.txt\n"}, "b.txt"),
+        ({".claude/rules/a.md": "Read @../../docs/규칙.md.\n"}, "docs/규칙.md"),
+        ({"CLAUDE.md": Path("docs/agent-notes.md"), "docs/agent-notes.md": ""}, "CLAUDE.md"),
+        ({"CLAUDE.md": Path("docs/x.md"), "docs/x.md": ""}, "docs/x.md"),
+        ({"CLAUDE.md": Path("../shared.md"), "../shared.md": ""}, "CLAUDE.md"),
+        ({"kit/.claude-plugin/plugin.json": '{"name": "kit"}'}, "kit/commands/ship.md"),
+        ({"notes/MEMORY.md": "# Notes\n"}, "notes/ci.md"),
+        ({".claude/settings.local.json": '{"autoMemoryDirectory": "~/brain"}'}, "~/brain/ci.md"),
+        ({}, "~/.claude/agent-memory/support/ci.md"),
+        ({}, "../elsewhere/.claude/rules/auth.md"),
+    ],
+)
+def test_every_file_that_reaches_the_model_is_guarded(agent, tree, files, path):
+    tree.write(files)
+    words = agent.write(Path(path).expanduser(), f"Sign in with {KEY}\n")[1]
+    assert "[secret-in-context]" in words
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("bom", ["", "\ufeff"])
+def test_an_edit_matches_as_the_client_matches(agent, tree, line_end, bom):
+    tree.write({"CLAUDE.md": f"{bom}It’s “here”:{line_end}{line_end}배포 규칙{line_end}"})
+    words = agent.edit("CLAUDE.md", 'It\'s "here":\n\n배포', f"Here:\n\n{KEY} 배포")[1]
+    assert "line 3 [secret-in-context]" in words
+
+
+def test_replace_all_and_an_edit_that_creates(agent, tree):
+    assert agent.edit("CLAUDE.md", "", DEAD_IMPORT)[0] == "refused"
+    tree.write({"CLAUDE.md": "Use it.\n\nUse it.\n"})
+    assert agent.edit("CLAUDE.md", "it.", KEY, replace_all=True)[1].count("secret-in-context") == 2
+
+
+def test_the_projects_settings_apply_to_its_memory_too(agent, tree, memory):
+    assert agent.write("CLAUDE.md", SHOUT)[0] == "warned"
+    levels = '[levels]\naggressive-phrasing = "error"\n'
+    tree.write({"ctxlint.toml": f'ignore = ["multi-fact-memory"]\nexclude = ["old/"]\n{levels}'})
+    assert agent.write("CLAUDE.md", SHOUT)[0] == "refused"
+    assert agent.write("old/CLAUDE.md", SHOUT)[0] == "silent"
+    assert agent.write(memory / "ci.md", note(TWO_FACTS))[0] == "silent"
+
+
+@pytest.mark.parametrize(
+    "path", ["main.go", "bot.py", "package.json", "README.md", ".claude/worktrees/w/docs/a.md"]
+)
+def test_other_files_are_passed_before_anything_heavy_is_imported(tree, path):
+    tree.write({"CLAUDE.md": "Read @docs/rules.md and `README.md`.\n", "docs/rules.md": "Hi.\n"})
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "ctxlint", "guard"],
+        input=event(tree, path, content=f"Sign in with {KEY}\n"),
+        capture_output=True,
+    )
+    assert (done.returncode, done.stdout) == (0, b"")
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.decode().splitlines()}
+    ours = {name for name in imported if name.startswith(("ctxlint.", "click"))}
+    assert ours == {"ctxlint.guard", "ctxlint.guard.scope"}
+
+
+def test_other_tools_are_passed(agent, tree):
+    assert agent.verdict(event(tree, "CLAUDE.md", "Read")) == ("silent", "")
+
+
+@pytest.mark.parametrize(
+    ("data", "arguments", "cause"),
+    [
+        (b"not json", (), "not a `PreToolUse` event"),
+        (b"[]", (), "not a `PreToolUse` event"),
+        (b"{}", ("--strict",), "no arguments"),
+        (None, (), "ctxlint.toml"),
+    ],
+)
+def test_its_own_failure_is_shown_and_does_not_block(
+    agent, tree, monkeypatch, data, arguments, cause
+):
+    monkeypatch.delenv("CTXLINT_DEBUG")
+    tree.write({"ctxlint.toml": "select = ["})
+    outcome = agent.send(data or event(tree, "CLAUDE.md", content=DEAD_IMPORT), *arguments)
+    assert (outcome.status, outcome.out) == (1, "")
+    assert cause in outcome.err
