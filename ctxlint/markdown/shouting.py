@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from typing import Literal
 
 from ctxlint.markdown import phrases
+from ctxlint.markdown.document import Document, per_document
 from ctxlint.markdown.sentences import Sentence
 from ctxlint.markdown.stance import force
 
-# From the loudest down. `capitals` is one stressed word, which is no more than a habit.
-Tone = Literal["threat", "push", "banner", "shout", "capitals"]
+# From the loudest down. A `label` is a mild banner, and `capitals` a stressed word or two.
+Tone = Literal["threat", "push", "shout", "banner", "label", "capitals"]
 CUES = (
     "shout-word-cased",
     "shout-banner-cased",
@@ -22,6 +23,8 @@ _SCALE_REACH = 700  # How far apart, in characters, the labels of one severity s
 _RUN_OF_CAPITALS = re.compile(r"\b[A-Z][A-Z']*(?:,? [A-Z][A-Z']*){2,}\b")
 _ORDERS = {False: ("prohibition", "obligation"), True: ("prohibition", "obligation", "request")}
 _SHOUTED_RUN = 4  # Words.
+_STACKED_WORDS = 3
+_REQUIREMENT_WORDS = ("MUST", "MUST NOT")
 _KEPT_AS_WRITTEN = re.compile(r'(`[^`]*`|"[^"]*")')
 _CAPITALS = re.compile(r"\b[A-Z][A-Z']*(?:,? [A-Z][A-Z']*)*\b")
 _SENTENCE_START = re.compile(r"(?<=[.?] )[a-z]")
@@ -36,29 +39,56 @@ def tone(passage: Sequence[Sentence]) -> Tone | None:
         return "threat"
     if phrases.has("shout-push", said):
         return "push"
-    if any(map(_has_banner, passage)):
-        return "banner"
     stressed = _stressed_words(said)
-    if phrases.has("shout-marks", said) and (stressed or _insists(said, passage)):
-        return "shout"
-    if phrases.has("shout-exclaimed", said) and any(map(force, passage)):
-        return "shout"
-    if not stressed:
+    has_banner = any(map(_has_banner, passage))
+    has_marks = phrases.has("shout-marks", said) and bool(
+        has_banner or stressed or _insists(said, passage)
+    )
+    is_exclaimed = phrases.has("shout-exclaimed", said) and any(map(force, passage))
+    if not (has_banner or has_marks or is_exclaimed or stressed):
         return None
-    runs = (run for run in _RUN_OF_CAPITALS.findall(said) if _stressed_words(run))
-    if len(stressed) > 1 or any(run.count(" ") + 1 >= _SHOUTED_RUN for run in runs):
+    if has_marks or _is_stacked(said, stressed, has_banner):
         return "shout"
-    if phrases.has("shout-order-cased", said) or phrases.has("shout-absolute", said):
-        return "shout"
-    return "capitals"
+    if has_banner:
+        is_loud = any(phrases.has("shout-loud-label-cased", each.own_words) for each in passage)
+        return "banner" if is_loud else "label"
+    return "capitals" if is_exclaimed or not _is_specification(said, passage[0]) else None
 
 
-def _stressed_words(said: str) -> list[phrases.Hit]:
+def _stressed_words(said: str) -> list[str]:
     if not phrases.has("shout-word-cased", said):
         return []
     said = phrases.replace("shout-term-cased", said, "_")
     found = phrases.find("shout-word-cased", said)
-    return found + phrases.find("shout-companion-cased", said) if found else []
+    found += phrases.find("shout-companion-cased", said) if found else ()
+    return [said[start:end] for start, end in found]
+
+
+def _is_stacked(said: str, stressed: list[str], has_banner: bool) -> bool:
+    """Tell whether several means of stress pile up, or one is kept up for many words."""
+    if not stressed:
+        return False
+    if has_banner or phrases.has("shout-absolute", said):
+        return True
+    runs = (run for run in _RUN_OF_CAPITALS.findall(said) if _stressed_words(run))
+    if any(run.count(" ") + 1 >= _SHOUTED_RUN for run in runs):
+        return True
+    # A specification may well have three requirements in a line.
+    emphatic = [word for word in stressed if word not in _REQUIREMENT_WORDS]
+    return len(emphatic) >= _STACKED_WORDS or phrases.has("shout-order-cased", said)
+
+
+def _is_specification(said: str, sentence: Sentence) -> bool:
+    """Tell whether the capitals are the keywords of RFC 2119, in a text that uses the others."""
+    is_normative = set(_stressed_words(said)) <= set(_REQUIREMENT_WORDS)
+    if not is_normative or phrases.has("shout-addressed", said):
+        return False
+    return _has_weaker_keywords(sentence.document)
+
+
+@per_document
+def _has_weaker_keywords(document: Document) -> bool:
+    return phrases.has("shout-specification-cased", document.source.text)
 
 
 def _insists(said: str, passage: Sequence[Sentence]) -> bool:

@@ -130,6 +130,8 @@ directive-label:
   - "^(?:you |claude |agents? )?(?:must |should )?(?:never|do not|don't|always)(?: do)?(?: this| these| the following)?:?$"
   - '^(?:you |claude |agents? )?must(?: not)?(?: do)?:?$'
   - '^(?:strictly )?(?:forbidden|prohibited)(?: actions| patterns| practices)?:?$'
+# Within such a label: its items are bans.
+directive-ban-label: [never, not, "don't", forbidden, prohibited]
 # A cause, a purpose or a harm, anywhere in a sentence.
 reason:
   - '(?<!merely )(?<!just )(?<!simply )(?<!only )(?<!or )because'
@@ -147,6 +149,8 @@ reason:
   - '^why'
   - 'for (?:\w+ )?(?:reasons?|reasoning|rationale)'
   - 'for (?:better |easier |faster |proper )?(?:consistency|safety|security|performance|readability|clarity|compatibility|maintainability|accessibility|reproducibility|portability|speed|correctness|traceability|testability|type safety)(?! [a-z])'
+  - 'for (?:[\w-]+ ){1,2}(?:support|purposes|compliance|parity|isolation|recovery|tracking)(?! [a-z])'
+  - '^(?:root )?cause:'
   - "(?<!what )(?<!things )(?<!patterns )(?<!need )(?<!try )(?<!forget )(?<!remember )(?<!have )(?<!sure )to (?:avoid|prevent|ensure|keep|preserve|protect|guarantee|maintain|allow|enable|reduce|minimi[sz]e|catch|save|make sure|stay|satisfy|let|support|improve|understand|help|verify|confirm)"
   - '(?<!that )(?:breaks|causes|corrupts|crashes|leaks|hangs|prevents|ensures|avoids|defeats|bypasses|hides|wastes|triggers an?|leads to|results in|risks? (?:of )?\w+ing)(?= [\w`])'
   - "(?:will|would|won't|can|could|may) (?:\\w+ly |not |be |get )*(?:break|fail|cause|crash|corrupt|leak|hang|reject|block|throw|overwrit|los|conflict|error|work|ignor)\\w*"
@@ -178,6 +182,44 @@ reason-self-evident:
   - '(?:commit|log|hard-?cod|expos|print|leak|stor|shar|includ|check in)\w* (?:[\w`.,/*-]+ ){0,4}[`(]?(?:secrets?|credentials|passwords?|api keys|private keys|\.env|pii|sensitive)'
   - '(?:secrets?|credentials|passwords?|api keys) (?:\w+ ){0,4}(?:committed|logged|hard-?coded|exposed)'
   - '(?:respond|reply|answer|communicate|speak)\w* (?:\w+ ){0,3}in (?:english|korean|japanese|chinese|spanish|french|german|portuguese|russian)'
+# A clause of a ban on an operation. An item under a label such as "Never:" is read with `never` in front.
+stakes-ban:
+  - "(?:never |not |n't |ever )(?:\\w+ly )?(?:\\w+ or )?(?:be )?(?:\
+    (?:re-?)?(?:run|start|build|install|generate|deploy|load|set|boot|try|name|order|base|write(?= to)|use(?= `))|\
+    stop|kill|execute|launch|invoke|call|chain|spawn|open|access|query|connect|import|\
+    edit|modify|change|touch|alter|update|upgrade|downgrade|bump|pin|move|delete|remove|drop|clear|truncate|overwrite|\
+    amend|squash|revert|stash|merge|publish|release|migrate|seed|mock|stub|patch|cache|enable|disable|\
+    (?:add|introduce|create)(?= `| (?:an? |any |new |more )*(?:dependenc|packages?|librar|migration|table|column|index|branch|worktree|endpoint|service))\
+    )(?:e?d)?"
+# A clause of a duty to carry out an operation.
+stakes-duty:
+  - '(?:always|must) (?:be )?(?:restart|reboot|rebuild|regenerate|reinstall|clear|flush|reset|kill|stop|disable|drain|lock|pin|back up)(?:e?d)?'
+# What is costly to get wrong.
+stakes-risky: ['migrations?', 'prod(?:uction)?', 'deploy\w*', databases?, db, schemas?, servers?, queues?, tables?, caches?, workers?, containers?, docker, ci]
+# The rule says where it ends, or what to do in its place.
+stakes-limited:
+  - unless
+  - except
+  - until
+  - without
+  - instead
+  - rather than
+  - only
+  - 'in favou?r of'
+  - '(?:[—–;,.(:]|-) ?\**(?:always |just |please )?(?:use|prefer|run|ask|edit|update|call|go through|create|add|keep|write|stay|maintain|put|let)'
+  - '(?:use|prefer) .{1,80}(?:[—–;,.(]|-|and) ?\**(?:never|not|do not|don.t)'
+# Style, naming, language, tooling and good manners, which are the same with a reason or without.
+stakes-convention:
+  - '(?:camel|kebab|snake|pascal|upper|lower|title|sentence)[ _-]?case'
+  - '(?:comments?|docstrings?|emojis?|em.?dash(?:es)?|semicolons?|quotes|indentation|whitespace|formatting|naming|prefix|suffix|wording|tone|headings?)'
+  - '(?:english|korean|japanese|chinese|spanish|french|german|portuguese|russian)'
+  - '(?:npm|pnpm|yarn|bun|pip|poetry|uv|conda)(?! run| test| publish| dev| build| start)'
+  - '(?:`any`|as any|any type|console\.log|print\(|`print`|`var`|`enum`|ts-ignore|eslint-disable|type: ignore|noqa|unwrap|eslint|inline styles?|default exports?|wildcard|relative imports?|lint(?:er|ing)?)'
+  - '(?:commit messages?|co-authored|attribution|no-verify|force.push|git add|git config|--force|--hard)'
+  - '(?:to|on|into) `?(?:main|master)'
+  - '(?:generated|lock ?files?|node_modules|dist|vendor|by hand|manually)'
+  - '(?:unrelated|unnecessar\w+|adjacent|existing code|failing tests?|blindly|silently|assum\w+|guess\w*)'
+stakes-convention-heading: [style, naming, formatting, typography, tone, language, writing, accessibility, linting]
 
 # ---- aggressive-phrasing
 
@@ -224,7 +266,13 @@ shout-acronym-cased:
   - '^[B-DF-HJ-NP-TV-XZ]{2,}$'
   - '^(?:AI|APIS?|ASCII|AWS|CI|CLI|CPU|GPU|GUI|IDS?|ISO|JSON|OK|OS|README|TODO|TOML|UI|URLS?|UTC|UUID|YAML)$'
 # An order with one stressed word that still shouts.
-shout-order-cased: ['(?:[Yy]ou|YOU) (?:\w+ )?MUST', 'MUST (?:NEVER|ALWAYS|FOLLOW|READ|OBEY)', '(?:NEVER|NOT|MUST|ALWAYS)[^!]{0,80}!(?!=)']
+shout-order-cased: [YOU MUST]
+# A label that is a banner even where it is the only one.
+shout-loud-label-cased:
+  - '^[^\w`"]{0,8}(?:(?:VERY|EXTREMELY|SUPER|CRITICALLY|MOST) [A-Z]+|CRITICAL|MANDATORY|URGENT|NON-NEGOTIABLE|CRUCIAL|ABSOLUTE)(?: [A-Z-]+| (?:[Rr]ule|[Rr]equirement)s?){0,4}(?: ?[:：!！]| [-—–] |\W*$)'
+# A specification has these beside MUST, and does not address its reader.
+shout-specification-cased: [SHOULD, SHALL, MAY, RFC ?2119]
+shout-addressed: ['you (?:\w+ )?must']
 # What a calm order leaves out at its start.
 shout-opening-cased: ['^(?:You|YOU) MUST (?!NOT|not)']
 # Words that make a stressed order total.
@@ -272,7 +320,7 @@ trigger:
   - '(?<!to )use (?:this |it |me )?(?:skill |agent |subagent |tool )?(?:\w+ly )?(?:for|to|on|in|at|as|after|before|during|with|if|while|any ?time|instead|only|once|first)'
   - 'be (?:used|invoked|called|loaded|run)'
   - '(?:used|useful|ideal|best|perfect|suitable|intended|invoked|called|spawned|dispatched) (?:\w+ly )?(?:for|to|by|in|after|before|during|at|from|via|with)'
-  - '(?:^|[.;—] ?)(?:invoke|call|load|apply|applies|consult|delegate|read|run) (?:this |it )?(?:skill |agent )?(?:for|on|to|at|with|if|first)'
+  - '(?:^|[.;—] ?|must |always )(?:invoke|call|load|apply|applies|consult|delegate|read|run) (?:this |it )?(?:skill |agent )?(?:for|on|to|at|with|if|first)'
   - proactively
   - 'trigger(?:s|ed)?(?::| (?:on|by|for|with|include|phrases?|words?|keywords?|if))'
   - 'activat(?:es?|ed|ion)(?::| (?:on|for|with|by|if))'
@@ -285,6 +333,17 @@ trigger:
   - '^for [\w-]+'
   - 'for (?:any|every|questions|requests|tasks)'
   - '<example>'
+# A sentence that says only when not to use it.
+trigger-negative: ["(?:do not|don't|never|not to be|not be|avoid) (?:us|invok|call|trigger|load|activat)(?:[^.;]|\\.\\w)*", 'not (?:intended |suitable |meant )?for [^.;]*']
+# The start of a sentence or clause that names a task, and so the requests that it serves.
+trigger-task:
+  - "^(?:\\w+ly )?(?:\
+    add|analy[sz]e|answer|appl(?:y|ie)|audit|automate|benchmark|bootstrap|build|bump|capture|check|clean|collect|commit|compare|compile|configure|convert|create|cut|\
+    debug|delete|deploy|detect|diagnose|draft|edit|evaluate|execute|explain|explore|export|extract|fetch|find|finish|fix|format|generate|get|identif(?:y|ie)|\
+    implement|import|initiali[sz]e|inspect|install|investigate|launch|lint|list|look|make|measure|merge|migrate|monitor|open|optimi[sz]e|perform|plan|post|prepare|produce|profile|publish|pull|push|\
+    quer(?:y|ie)|read|record|refactor|release|remove|render|reproduce|research|resolve|review|rewrite|run|save|scaffold|scan|search|send|set|ship|show|stage|start|summari[sz]e|sync|\
+    take|test|trace|track|translate|triage|turn|update|upgrade|validate|verif(?:y|ie)|walk|write\
+    )(?:e?s)?(?=,? )(?! (?:guide\\w*|patterns|conventions|utilities|helpers|standards|rules|specialist|expert|for|of)\\b)"
 # A header key or a heading that holds what the description should say.
 trigger-place: ['triggers?', 'when to (?:use|apply|activate|invoke)', 'use (?:this skill )?when', 'activation']
 

@@ -1,21 +1,44 @@
 from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
 
+from ctxlint.checks._authorship import is_the_owners, left_to_its_source
 from ctxlint.findings import Problem, plural, quote
 from ctxlint.markdown import phrases
 from ctxlint.markdown.document import Block, Document
 from ctxlint.markdown.prompt_text import INSTRUCTION_KINDS, PromptText
 from ctxlint.markdown.reasons import has_reason
 from ctxlint.markdown.sentences import Sentence, sentences, sentences_with, words
+from ctxlint.markdown.stakes import weight
 from ctxlint.markdown.stance import bare, force, is_example
 from ctxlint.markdown.surroundings import items_under
 from ctxlint.project.settings import Settings
 
 KINDS = INSTRUCTION_KINDS
 _GAIN = "so that the agent can judge the cases that it does not name"
+_CHECKLIST = 40  # Bare rules in one file. So many are a linter's list, which nobody will annotate.
+
+
+class _BareRule(NamedTuple):
+    problem: Problem
+    offset: int
+    weight: int
 
 
 def check_text(text: PromptText, settings: Settings) -> Iterator[Problem]:
-    document = text.document
+    rules = list(_bare_rules(text.document))
+    own = [rule for rule in rules if is_the_owners(text, rule.offset)]
+    weighty = sorted((rule for rule in own if rule.weight), key=lambda rule: -rule.weight)
+    most = settings.threshold("reasons-per-file") if len(own) < _CHECKLIST else 0
+    warned = {rule.offset for rule in weighty[:most]}
+    for problem, offset, _ in rules:
+        if not is_the_owners(text, offset):
+            yield left_to_its_source(problem)
+        else:
+            yield problem if offset in warned else replace(problem, level="info")
+
+
+def _bare_rules(document: Document) -> Iterator[_BareRule]:
     judged: set[Block] = set()
     for sentence in sentences_with(document, "directive-cue", "directive-cue-cased"):
         block = sentence.block
@@ -38,16 +61,16 @@ def _is_hard_rule(sentence: Sentence) -> bool:
     return force(sentence) in ("prohibition", "obligation")
 
 
-def _single_rule(sentence: Sentence) -> Problem:
-    return Problem(
-        sentence.span(),
-        f"{quote(sentence.plain_text)} is a hard rule with no reason in or beside it.",
+def _single_rule(rule: Sentence) -> _BareRule:
+    problem = Problem(
+        rule.span(),
+        f"{quote(rule.plain_text)} is a hard rule with no reason in or beside it.",
         f"Add what goes wrong otherwise, {_GAIN}.",
-        level="info" if _goes_without_saying(sentence.document, sentence.block) else None,
     )
+    return _BareRule(problem, rule.start, weight(rule))
 
 
-def _list_of_rules(label: Sentence, items: list[Block]) -> Iterator[Problem]:
+def _list_of_rules(label: Sentence, items: list[Block]) -> Iterator[_BareRule]:
     """Report once a list whose items take their force from a label such as "Never:"."""
     document = label.document
     unexplained = [
@@ -55,14 +78,19 @@ def _list_of_rules(label: Sentence, items: list[Block]) -> Iterator[Problem]:
         for item in items
         if not has_reason(document, item) and not _goes_without_saying(document, item)
     ]
-    if rules := [found[0] for item in unexplained if (found := sentences(document, item))]:
-        yield Problem(
-            label.span(),
-            f"{quote(label.words)} lists {plural(len(rules), 'hard rule')} with no reason, "
-            f"starting with {quote(rules[0].plain_text)}.",
-            f"Add to each what goes wrong otherwise, {_GAIN}.",
-            related=tuple(rule.span("no reason") for rule in rules),
-        )
+    rules = [found[0] for item in unexplained if (found := sentences(document, item))]
+    if not rules:
+        return
+    weights = [weight(rule, label) for rule in rules]
+    weightiest = rules[weights.index(max(weights))]
+    problem = Problem(
+        label.span(),
+        f"{quote(label.words)} lists {plural(len(rules), 'hard rule')} with no reason, "
+        f"such as {quote(weightiest.plain_text)}.",
+        f"Add to each what goes wrong otherwise, {_GAIN}.",
+        related=tuple(rule.span("no reason") for rule in rules),
+    )
+    yield _BareRule(problem, label.start, max(weights))
 
 
 def _goes_without_saying(document: Document, block: Block) -> bool:

@@ -1,35 +1,78 @@
+import posixpath
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ctxlint.agents.listing import first_line
 from ctxlint.agents.skills import description, model_may_invoke
+from ctxlint.agents.specimens import is_example
+from ctxlint.agents.texts import prompt_texts
+from ctxlint.checks._authorship import is_the_owners, left_to_its_source
 from ctxlint.findings import Problem, quote
 from ctxlint.markdown import phrases
 from ctxlint.markdown.prompt_text import PromptText
-from ctxlint.project.settings import Settings
+from ctxlint.markdown.stance import bare
+from ctxlint.project.files import Project
 
 KINDS = frozenset({"skill", "subagent"})
 _HEADING = re.compile(r"^#{1,4} (.*)", re.MULTILINE)
+_PART_BREAK = re.compile(r"[.:] |[。—–]| - | (?:that|who|which) ")
 _READ = 2_000  # The listing shows no more of a description.
 
 
-def check_text(text: PromptText, settings: Settings) -> Iterator[Problem]:
+def check_file(text: PromptText, project: Project) -> Iterator[Problem]:
     header = text.document.header
     said = " ".join(description(text)[:_READ].split())
     is_readable = header.end or not text.source.text.lstrip().startswith("---")
     if not said and text.kind == "skill" and is_readable and not header.fault:
         said = first_line(text.document)  # It stands in for a missing description.
-    if not said or phrases.has("trigger", said) or not phrases.readable(said):
+    if not said or _says_when(said) or not phrases.readable(said):
         return
     # `paths` says when by itself, and `when_to_use` does so in whatever words.
     if not model_may_invoke(text) or header.fields.get("paths") or header.text("when_to_use"):
         return
-    yield Problem(
+    problem = Problem(
         header.span("description"),
         f"The description {quote(said)} never says when to use this {text.kind}, "
         "and it is all that the model sees when it chooses.",
         _advice(text),
     )
+    if not is_the_owners(text):
+        yield left_to_its_source(problem)
+    elif _names_a_task(said) or is_example(text.path) or _is_called_by_name(text, project):
+        yield replace(problem, level="info")
+    else:
+        yield problem
+
+
+def _says_when(said: str) -> bool:
+    return phrases.has("trigger", phrases.replace("trigger-negative", said, ""))
+
+
+def _names_a_task(said: str) -> bool:
+    """A request for that very task is an occasion, which a bare topic does not give."""
+    return any(phrases.has("trigger-task", bare(part)) for part in _PART_BREAK.split(said))
+
+
+def _is_called_by_name(text: PromptText, project: Project) -> bool:
+    """Tell whether people pass it arguments, or another text sends the model to it."""
+    header = text.document.header
+    if "argument-hint" in header.fields or "$ARGUMENTS" in text.source.text:
+        return True
+    name = header.text("name") or posixpath.basename(posixpath.dirname(text.path))
+    callers = (
+        other.source.text
+        for other in prompt_texts(project)
+        if name in other.source.text and other.document.header.text("name") != name
+        if other.path != text.path
+    )
+    # A name such as `testing` is also a plain word, and a folder in a path calls nothing.
+    word = re.escape(name)
+    as_a_name = rf"(?<![\w./-])(?:/{word}|@(?:agent-)?{word}|{word}[`*]* (?:sub)?(?:agent|skill))"
+    if text.kind == "subagent":
+        is_distinct = "-" in name or "_" in name
+        as_a_name += rf"|(?<![\w./-]){word}" if is_distinct else rf"|[`*\"]{word}[`*\"]"
+    return any(re.search(rf"(?:{as_a_name})(?![\w/-])", each, re.ASCII) for each in callers)
 
 
 def _advice(text: PromptText) -> str:
