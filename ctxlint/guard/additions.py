@@ -5,13 +5,12 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 
 from ctxlint.agents.auto_memory import INDEX
+from ctxlint.engine.accepting import SECRETS
 from ctxlint.engine.focus import focus_on
 from ctxlint.engine.review import review
 from ctxlint.engine.selection import selected_rules
 from ctxlint.findings import Finding
 from ctxlint.project.files import Project
-
-_SECRETS = "secret-in-context"
 
 
 def added_findings(before: Project, after: Project, path: str) -> list[Finding]:
@@ -67,7 +66,7 @@ def _words(project: Project, finding: Finding) -> Hashable:
 
 def _summary(finding: Finding) -> Hashable:
     """Identify a finding by what it says. Every credential of one kind reads the same."""
-    if finding.rule == _SECRETS:
+    if finding.rule == SECRETS:
         return object()
     problem = finding.problem
     return finding.rule, finding.level, problem.span.path, problem.size, problem.summary

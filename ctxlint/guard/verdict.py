@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from ctxlint.engine.accepting import SECRETS
 from ctxlint.findings import Finding
 from ctxlint.guard.additions import added_findings
 from ctxlint.guard.edits import content_after
@@ -14,6 +15,8 @@ from ctxlint.source import Span
 
 # The reply stays in the agent's context for the rest of the session.
 _MOST_SHOWN = 5
+# `check` advises revoking a credential, which an agent might go and do.
+_LEAVE_OUT = "Leave it out, and name the environment variable or vault entry that holds it."
 
 
 def verdict_on(path: str, tool_input: Mapping[str, Any], launch_folder: str) -> dict[str, Any]:
@@ -48,7 +51,9 @@ def _content(path: str) -> bytes | None:
 
 def _lines(findings: Sequence[Finding], edited: str) -> Iterator[str]:
     for finding in findings[:_MOST_SHOWN]:
-        line = f"- {_place(finding.span, edited)} [{finding.rule}] {finding.message}"
+        advice = _LEAVE_OUT if finding.rule == SECRETS else finding.problem.advice
+        place = _place(finding.span, edited)
+        line = f"- {place} [{finding.rule}] {finding.problem.summary} {advice}"
         # A problem that lies between files, such as a repeat, cannot be mended from one end.
         other = next((span for span in finding.spans if span.path != finding.span.path), None)
         yield plain(f"{line} See {_place(other, edited)}." if other else line)

@@ -74,6 +74,7 @@ def test_the_first_note_is_refused_for_a_credential(agent, memory, wrap):
     verdict, words = agent.write(memory / "ci.md", wrap(f"CI signs in with {KEY}\n"))
     assert (verdict, "[secret-in-context]" in words) == ("refused", True)
     assert KEY[-20:] not in words
+    assert "revoke" not in words.lower()
     assert not memory.exists()
 
 
