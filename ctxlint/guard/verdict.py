@@ -55,7 +55,7 @@ def _lines(findings: Sequence[Finding], edited: str) -> Iterator[str]:
         place = _place(finding.span, edited)
         line = f"- {place} [{finding.rule}] {finding.problem.summary} {advice}"
         # A problem that lies between files, such as a repeat, cannot be mended from one end.
-        other = next((span for span in finding.spans if span.path != finding.span.path), None)
+        other = next((s for s in finding.spans if s.path not in (finding.span.path, edited)), None)
         yield plain(f"{line} See {_place(other, edited)}." if other else line)
     if len(findings) > _MOST_SHOWN:
         yield f"- and {len(findings) - _MOST_SHOWN} more"
