@@ -70,14 +70,15 @@ def _may_be_a_note(folders: list[str], new_content: str, launch_folder: str) -> 
 
 
 def chosen_memory_folders(launch_folder: str) -> list[str]:
-    """Return each `autoMemoryDirectory` in the settings, whichever of them wins."""
+    """Return each `autoMemoryDirectory` in the settings. The client ignores a relative one."""
     settings = (
         _text(os.path.join(user_folder(), "settings.json"))
         + _text(os.path.join(launch_folder, ".claude", "settings.json"))
         + _text(os.path.join(launch_folder, ".claude", "settings.local.json"))
     )
     chosen = re.findall(r'"autoMemoryDirectory"\s*:\s*"([^"]+)"', settings)
-    return [os.path.normpath(os.path.expanduser(folder)) for folder in chosen]
+    folders = map(os.path.expanduser, chosen)
+    return [os.path.normpath(folder) for folder in folders if os.path.isabs(folder)]
 
 
 def _may_be_imported(path: str, folders: list[str]) -> bool:

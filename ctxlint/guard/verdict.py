@@ -31,12 +31,15 @@ def verdict_on(path: str, tool_input: Mapping[str, Any], launch_folder: str) -> 
     # "allow" is never given, since it would skip the user's own permission rules.
     if errors := [finding for finding in findings if finding.level == "error"]:
         lines = ["ctxlint refused this edit. Correct it and try again:", *_lines(errors, real)]
-        if any(_names_a_missing_file(after, error) for error in errors):
+        if _name_a_missing_file(after, errors):
             lines.append("If you are about to create a file that it names, do that first.")
         output = {"permissionDecision": "deny", "permissionDecisionReason": "\n".join(lines)}
     elif findings:
         lines = [f"ctxlint warns about what this edit adds to {plain(Path(path).name)}:"]
-        output = {"additionalContext": "\n".join([*lines, *_lines(findings, real)])}
+        lines += _lines(findings, real)
+        if _name_a_missing_file(after, findings):
+            lines.append("A file that you are about to create needs no correction.")
+        output = {"additionalContext": "\n".join(lines)}
     else:
         return {}
     return {"hookSpecificOutput": {"hookEventName": "PreToolUse", **output}}
@@ -67,5 +70,6 @@ def _place(span: Span, edited: str) -> str:
     return span.path if span.is_whole_file else f"{span.path}:{span.line}"
 
 
-def _names_a_missing_file(project: Project, finding: Finding) -> bool:
-    return any(project.status(path) is None for path in finding.problem.involves)
+def _name_a_missing_file(project: Project, findings: Sequence[Finding]) -> bool:
+    paths = (path for finding in findings for path in finding.problem.involves)
+    return any(project.status(path) is None for path in paths)

@@ -137,6 +137,20 @@ def test_an_import_of_a_file_to_come_says_what_to_do(agent):
     assert "do that first" not in agent.write("CLAUDE.md", f"Use {KEY}\n")[1]
 
 
+def test_a_skill_is_usually_written_before_its_references(agent, tree):
+    header = "---\nname: ship\ndescription: Ships. Use when asked to ship.\n---\n"
+    verdict, words = agent.write(
+        ".claude/skills/ship/SKILL.md", f"{header}Follow [the steps](references/steps.md).\n"
+    )
+    assert (verdict, "about to create" in words) == ("warned", True)
+
+
+def test_a_relative_memory_folder_is_ignored(agent, tree):
+    tree.write({".claude/settings.json": '{"autoMemoryDirectory": "."}'})
+    assert "[dead-import]" in agent.write("CLAUDE.md", DEAD_IMPORT)[1]
+    assert agent.write(".claude/scratch.md", f"Sign in with {KEY}\n")[0] == "silent"
+
+
 def test_a_long_list_is_cut_short(agent):
     words = agent.write("CLAUDE.md", "".join(f"@docs/gone{n}.md\n\n" for n in range(40)))[1]
     assert words.count("[dead-import]") == 5
