@@ -21,6 +21,21 @@ _OUTPUT_FOLDERS = frozenset(
 _COMPILED_FROM = {".js": (".ts", ".tsx"), ".jsx": (".tsx",), ".mjs": (".mts",)}
 _SAMPLE_ENDINGS = (".example", ".sample", ".template", ".tmpl", ".dist", ".in", ".j2")
 _MOST_NAMESAKES = 500
+_TELLING_TAIL = 3  # Segments. Two paths that end in so many of the same are the same thing.
+# A namesake in one of these is a copy or a stand-in, and not where a file went.
+_ASIDE_FOLDERS = frozenset(
+    {"test", "tests", "__tests__", "__mocks__", "testdata", "fixtures", "examples", "example"}
+    | {"templates", "vendor", "third_party", "node_modules", "backup"}
+)
+_COMMON_STEMS = frozenset(
+    {"index", "readme", "__init__", "skill", "main", "mod", "lib", "app", "page", "route", "layout"}
+    | {"utils", "helpers", "types", "config", "constants", "settings", "schema", "models", "base"}
+    | {"client", "server", "api", "package", "claude", "agents", "overview", "setup", "test"}
+)
+_SEVERAL_WORDS = re.compile(r"[^\W_][-_.][^\W_]|[a-z][A-Z]|^[A-Z]{4}")
+_SOURCE = re.compile(r"\.(?:py|[cm]?[jt]sx?|sh|rb|rs|go|java|kt)\Z")
+_DOCUMENT = re.compile(r"\.(?:md[xc]?|rst|txt)\Z")
+_SETTINGS = re.compile(r"\.(?:jsonc?|ya?ml|toml)\Z")
 # What else follows a dot, as in `db/pool.connect`, is a name inside a module.
 _FILE = re.compile(
     r"\.(?:md[xc]?|rst|txt|pyi?|[cm]?[jt]sx?|json[cl5]?|ya?ml|toml|ini|cfg|conf|xml|html?|s?css|sql"
@@ -114,22 +129,52 @@ class Places:
     def has_namesake(self, path: str) -> bool:
         return bool(self._named(posixpath.basename(path)))
 
+    def moved_to(self, path: str) -> str | None:
+        """Return the one file or folder whose last three segments or more are those of a path."""
+        parts = path.split("/")
+        if len(parts) <= _TELLING_TAIL:
+            return None
+        namesakes = self._named(parts[-1])[:_MOST_NAMESAKES]
+        for first in range(1, len(parts) - _TELLING_TAIL + 1):
+            tail = "/" + "/".join(parts[first:])
+            if found := [each for each in namesakes if f"/{each}".endswith(tail)]:
+                return found[0] if len(found) == 1 else None
+        return None
+
     def _likely_places(self, path: str) -> Iterator[str]:
         folder, name = posixpath.split(path)
         stem = posixpath.splitext(name)[0]
-        yield from self._by_spelling.get(_spelling(path), ())
-        yield from (p for p in self._by_stem.get(stem, ()) if posixpath.dirname(p) == folder)
         namesakes = self._named(name)[:_MOST_NAMESAKES]
+        yield from self._respellings(path)
+        beside = (p for p in self._by_stem.get(stem, ()) if posixpath.dirname(p) == folder)
+        yield from (each for each in beside if _is_same_sort(each, path))
+        if _SOURCE.search(name) and (package := join(folder, stem)) in self.project.folders:
+            yield package  # A module that grew into a folder.
+        yield from filter(None, [self.moved_to(path)])
         parts = set(path.split("/"))
         ranked = sorted(
-            ((len(parts.intersection(p.split("/"))), p) for p in namesakes), reverse=True
+            (
+                (len(parts.intersection(each.split("/"))), each)
+                for each in namesakes
+                if _ASIDE_FOLDERS.intersection(each.split("/")) <= parts
+            ),
+            reverse=True,
         )
-        # Among many of one name, such as `index.ts`, the folder that holds it is the real name.
-        if len(ranked) > 2 or stem.lower() in ("index", "readme", "__init__", "skill", "main"):
+        # A name such as `index.ts` or `utils.py` is anywhere, so its folder must agree too.
+        if len(ranked) > 2 or not names_a_file(name) or stem.lower() in _COMMON_STEMS:
             ending = f"/{posixpath.basename(folder)}/{name}"
             ranked = [(shared, p) for shared, p in ranked if f"/{p}".endswith(ending)]
+        elif folder and not _SEVERAL_WORDS.search(stem):
+            ranked = [(shared, p) for shared, p in ranked if shared > 1]
         if len(ranked) == 1 or (ranked and ranked[0][0] > ranked[1][0]):
             yield ranked[0][1]
+
+    def _respellings(self, path: str) -> Iterator[str]:
+        """Yield the files whose path differs only in case, hyphens and underscores."""
+        wanted = _spelling(path)
+        names = self._names_by_spelling.get(posixpath.basename(wanted), ())
+        paths = (each for name in names for each in self.project.by_name[name])
+        return (each for each in paths if _spelling(each) == wanted)
 
     def _named(self, name: str) -> list[str]:
         return self.project.by_name.get(name, []) + self._folders_by_name.get(name, [])
@@ -149,8 +194,11 @@ class Places:
         return found
 
     @cached_property
-    def _by_spelling(self) -> dict[str, list[str]]:
-        return {_spelling(path): [path] for path in self.project.paths}
+    def _names_by_spelling(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for name in self.project.by_name:
+            found.setdefault(_spelling(name), []).append(name)
+        return found
 
     @cached_property
     def _ignore_lines(self) -> dict[str, tuple[str, ...]]:
@@ -158,6 +206,11 @@ class Places:
             posixpath.dirname(path): tuple(evidence(self.project, path).split("\n"))
             for path in self.project.by_name.get(".gitignore", ())
         }
+
+
+def _is_same_sort(path: str, other: str) -> bool:
+    """Code is rewritten in another language, but never turns into a style sheet or a document."""
+    return any(sort.search(path) and sort.search(other) for sort in (_SOURCE, _DOCUMENT, _SETTINGS))
 
 
 def _spelling(path: str) -> str:

@@ -1,6 +1,7 @@
 """The facts of a memory note that could go stale apart from each other."""
 
 import re
+from collections import Counter
 
 from ctxlint.markdown import phrases
 from ctxlint.markdown.document import Block, Document
@@ -16,20 +17,28 @@ _SECTIONS, _SECTIONS_IF_TITLED = 3, 2
 _LEADS, _LEADS_IF_TITLED = 4, 3
 _ITEMS, _ITEMS_IF_TITLED, _SHARED_REASON = 7, 3, 2
 _LISTED = 5
+_UNRELATED = 4
+_MOST_COMPARED = 50
+_SENTENCE = re.compile(r"\S+ \S+ .*(?:[.。]|[다함음됨임])\Z")
+# Four letters leave out most of English's small words. A Korean stem is two syllables.
+_CONTENT_WORD = re.compile(r"[A-Za-z]{4,}|\b[가-힣]{2}")
 _STATEMENT_SIZE = 60  # Bytes. A shorter item is an entry of a list, not a fact of its own.
 
 
 def separate_facts(document: Document) -> list[Block]:
     """Return the block at which each fact starts, or nothing if the note holds one fact."""
-    titled = _titled_as_collection(document)
     body = _unsupporting_blocks(document)
     claims = _claims_with_reasons(document)
+    is_feedback = "type: feedback" in document.source.text[: document.header.end]
+    # Feedback with one reason is one policy, even if its description lists the policy's parts.
+    is_one_policy = is_feedback and len(claims) == 1
+    titled = _is_named_as_collection(document) or (_lists_topics(document) and not is_one_policy)
     items = [block for block in body if _is_statement(document, block)]
     leads = [block for block in body if _has_bold_lead(document, block)]
     # A few plain items that share one reason are the details of one rule.
     few = _ITEMS_IF_TITLED + _SHARED_REASON * len(claims)
     # Under such a title, "How to apply" is only where the list was put, unless it is feedback.
-    is_a_list = titled and "type: feedback" not in document.source.text[: document.header.end]
+    is_a_list = titled and not is_feedback
     listed = [block for block in document.blocks if is_a_list and _is_statement(document, block)]
     readings = (
         ([claim for claim in claims if not _has_bold_label(document, claim)], 2),
@@ -37,26 +46,47 @@ def separate_facts(document: Document) -> list[Block]:
         (leads, _LEADS_IF_TITLED if titled else _LEADS),
         (items, few if titled else _ITEMS),
         (listed, _LISTED),
+        ([] if claims else _unrelated_items(document, body), _UNRELATED),
     )
     return next((blocks for blocks, enough in readings if len(blocks) >= enough), [])
 
 
-def _is_statement(document: Document, block: Block) -> bool:
+def _unrelated_items(document: Document, body: list[Block]) -> list[Block]:
+    """Return the sentences of a bare list if nearly all are on a subject of their own."""
+    items = [block for block in body if _is_item(block) and not _is_step(document, block)]
+    said = [words(document, item)[:400] for item in items[:_MOST_COMPARED]]
+    # Under a sentence that states a fact, the items are its details.
+    if len(items) < len(body) or not all(map(_SENTENCE.search, said)):
+        return []
+    stems = [{word[:5].lower() for word in _CONTENT_WORD.findall(each)} for each in said]
+    uses = Counter(stem for each in stems for stem in each)
+    apart = sum(all(uses[stem] == 1 for stem in each) for each in stems)
+    return items if apart * 5 >= len(said) * 3 else []
+
+
+def _is_step(document: Document, block: Block) -> bool:
     """Numbered items are the steps of one procedure."""
-    is_step = block.parent and document.source.text[block.parent.start].isdigit()
-    return _is_item(block) and not is_step and _size(document, block) >= _STATEMENT_SIZE
+    return block.parent is not None and document.source.text[block.parent.start].isdigit()
+
+
+def _is_statement(document: Document, block: Block) -> bool:
+    is_long = _size(document, block) >= _STATEMENT_SIZE
+    return _is_item(block) and not _is_step(document, block) and is_long
 
 
 def _has_bold_label(document: Document, block: Block) -> bool:
     return bool(_BOLD_LABEL.match(document.source.text, block.start))
 
 
-def _titled_as_collection(document: Document) -> bool:
+def _is_named_as_collection(document: Document) -> bool:
     header = document.header
     name = document.source.path.rpartition("/")[2].removesuffix(".md")
     title = re.sub("[-_]", " ", f"{name} / {header.text('name')} / ")
-    summary = header.text("description")[:400]
-    return phrases.has("note-collection", title + summary) or len(_TOPIC_BREAK.findall(summary)) > 1
+    return phrases.has("note-collection", title + header.text("description")[:400])
+
+
+def _lists_topics(document: Document) -> bool:
+    return len(_TOPIC_BREAK.findall(document.header.text("description")[:400])) > 1
 
 
 def _claims_with_reasons(document: Document) -> list[Block]:

@@ -24,6 +24,20 @@ _WORD_PATH = re.compile(
 _NAME = re.compile(
     r"`(\w[\w.-]{0,80}\.(?:mdx?|py|[cm]?[jt]sx?|go|rs|rb|java|kt|swift|cs|php|sh|vue|dart|cpp))`(?!\]\()"
 )
+_ROOTED = re.compile(
+    r"\$\{?(?P<variable>CLAUDE_(?:SKILL_DIR|PLUGIN_ROOT))\}?\"?"
+    r"/(?P<path>[\w./-]{1,300}+)(?![*{<$\[])",
+    re.ASCII,
+)
+_HOME = re.compile(
+    r"(?<![\w/.~}-])(?:[A-Z]:[\\/]+Users|(?:/mnt)?(?:/c)?/Users|/home)[\\/]+(?P<user>[\w.-]++)"
+    r"[\\/][\w.\\/-]{1,300}"
+)
+# Stand-ins for a name, and the accounts of containers and build machines.
+_ANYONE = re.compile(
+    r"(?i)(?:your?|my)[\w-]*|\w*(?:user|name)\w*|me|foo|x+|\.+|alice|bob|j(?:ohn|ane)\w*|example|test"
+    r"|shared|public|runner|ubuntu|node|app|dev|admin|agent|claude|vscode|linuxbrew|deploy|pi|sandbox"
+)
 _RUNNER = re.compile(
     r"\b(?:python3?|node|bash|sh|tsx|ts-node|ruby|php|pwsh|uv run|bun(?: run)?) \Z"
 )
@@ -46,6 +60,15 @@ class PathReference(NamedTuple):
     form: Form
 
 
+class RootedReference(NamedTuple):
+    """A path that starts with a variable which the client fills in."""
+
+    variable: str
+    path: str  # From the folder that the variable names.
+    start: int
+    end: int
+
+
 class TaskReference(NamedTuple):
     tool: str
     name: str
@@ -64,6 +87,22 @@ def path_references(text: str) -> Iterator[PathReference]:
         start = len(text) - head.end() if head else slash
         if start < slash and end - start < _LONGEST and (found := _path(text, start, end)):
             yield found
+
+
+def rooted_references(text: str) -> Iterator[RootedReference]:
+    for match in _ROOTED.finditer(text) if "CLAUDE_" in text else ():
+        path = match["path"].rstrip(".")
+        yield RootedReference(
+            match["variable"], path, match.start(), match.start("path") + len(path)
+        )
+
+
+def home_references(text: str) -> Iterator[PathReference]:
+    """Yield the absolute paths inside one person's home folder."""
+    for match in _HOME.finditer(text) if "Users" in text or "/home/" in text else ():
+        if not _ANYONE.fullmatch(match["user"]):
+            path = match[0].rstrip(".")
+            yield PathReference(path, match.start(), match.start() + len(path), "word")
 
 
 def task_references(text: str) -> Iterator[TaskReference]:

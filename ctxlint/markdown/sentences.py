@@ -115,6 +115,15 @@ def sentences_with(document: Document, *keys: str) -> Iterator[Sentence]:
     return sentences_at(document, sorted(hits))
 
 
+def quotation_at(document: Document, offset: int) -> str:
+    """Return the quotation that holds an offset, without its markup, or ""."""
+    block = document.block_at(offset)
+    for match in _QUOTATION.finditer(_masked(document, block)) if block else ():
+        if block and match.start() < offset - block.start < match.end():
+            return _plain(match[0])
+    return ""
+
+
 @per_block
 def unquoted(document: Document, block: Block) -> str:
     """Return the block's text, offsets kept, with markup, code and quotations masked."""

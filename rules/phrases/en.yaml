@@ -393,6 +393,7 @@ reference-absent:
   - 'at run ?time'
   - 'planned'
   - 'proposed'
+  - '(?:suggest|recommend|propose)(?:s|ing)?(?: [^ §]+){0,3} §'
   - 'future'
   - 'not yet'
   - 'to be (?:added|written|built)'
@@ -406,6 +407,21 @@ reference-absent:
   - 'upstream'
   - '(?:on|in|inside) the (?:server|container|image|host|bucket|sandbox)'
   - 'on (?:the )?[^ ]+ branch'
+# The same, said of an entry in a list or table, whose remark otherwise tells what the file does.
+reference-status:
+  - '(?:removed|deleted|renamed|retired|dropped|deprecated|obsolete|superseded|replaced|moved|migrated|merged into|no longer|formerly|gone)'
+  - '(?:(?:re-?|auto-?)?(?:created|generated)|produced|emitted|written|saved|built|copied|installed|downloaded|cached|output|artifacts?)'
+  - '(?:git-?ignored?|untracked|not (?:\w+ )?(?:committed|tracked|checked in|exist|present|implemented)|never commit|do not commit|local(?:-| )only|run ?time|temporary|per-user)'
+  - '(?:planned|proposed|future|not yet|to be|will|todo|tbd|optional|if|upstream|external)'
+  - '(?:other|another|separate|sibling|private) (?:\w+ )?(?:repo|repository|project)'
+  - '\((?:new|create|add|missing|delete|remove)\w*\)'
+  - '§ (?:→|->) `'
+# A note that is about some other checkout.
+reference-elsewhere:
+  - '(?:its own|(?:an?other|a separate|a different|a sibling)) (?:git )?(?:repo|repository|checkout|project)'
+  - '(?:checked out|cloned|located|lives|repo|repository|project)(?: is)?(?: at| in| to| path:?|:) `?(?:/|~/|[a-z]:\\)'
+# A heading or lead-in over the tables of a database.
+reference-tables: ['tables?', 'schema', 'database', 'db']
 # A heading, lead-in or column head over such things.
 reference-absent-label:
   - 'remov(?:ed|als?|e)'
@@ -538,6 +554,8 @@ eager-condition: [if, 'when(?! (?:this skill|invoked))', only, as needed, on dem
 
 # ---- conflicting-instructions, vague-instruction and movable-instruction
 
+# A line that only sends the reader elsewhere, or that says what the file is.
+duplicate-pointer: ['^(?:see|read|refer to) .*\.md', '^this file provides guidance']
 # What turns an order into its opposite, and what only stresses it. The rest of the two must match.
 polarity-cue: [never, always, do not, don't, must]
 polarity-negative: ['^(?:you )?(?:must |should )?never', "^(?:do not|don't)", '^(?:you )?(?:must|should) not']

@@ -113,6 +113,7 @@ reference-absent:
   - '仓库的 §'
   - '自带 §'
   - '不要?提交'
+reference-status: ['已(?:删除|移除|废弃|弃用|迁移)', 自动生成, 新增, 新建, 计划, 待实现, 可选, 如果, 运行时, 产物]
 reference-absent-label:
   - '删除'
   - '移除'

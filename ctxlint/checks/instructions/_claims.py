@@ -4,13 +4,17 @@ It does not when it speaks of what was, what is to be made, what may be, an exam
 repository.
 """
 
+import re
+
 from ctxlint.markdown import phrases
 from ctxlint.markdown.document import Block, Document, per_block
-from ctxlint.markdown.sentences import sentence_at, words
+from ctxlint.markdown.sentences import quotation_at, sentence_at, words
 from ctxlint.markdown.stance import is_example
 from ctxlint.markdown.surroundings import column_head, headings, lead_ins, row
 
 _REACH = 160  # How far from a reference, in characters, words still bear on it.
+_AFTER_AN_ENTRY = re.compile(r"[`*\s]*+(?:$|[-—–:：→(（])")
+_QUOTED_SENTENCE = 4  # Words.
 _SHELLS = ("", "bash", "sh", "shell", "zsh", "console", "powershell", "text", "cmd", "fish")
 
 
@@ -41,10 +45,22 @@ def is_said_absent(document: Document, start: int, end: int) -> bool:
     block = document.block_at(start)
     if block is None:
         return False
-    near = (_around(document, start, end), *_beside(document, block))
-    return any(phrases.has("reference-absent", each) for each in near) or any(
-        _introduces_absent(document, label) for label in _labels(document, block)
+    around = _around(document, start, end)
+    # After an entry comes what the file does, where "creates" or "deletes" is not about the file.
+    key = "reference-status" if is_entry(document, start, end) else "reference-absent"
+    return (
+        phrases.has(key, around)
+        or any(phrases.has("reference-status", cell) for cell in _beside(document, block))
+        or any(_introduces_absent(document, label) for label in _labels(document, block))
     )
+
+
+def is_entry(document: Document, start: int, end: int) -> bool:
+    """Tell whether a reference is a cell, or opens a list item as the thing that it describes."""
+    block = document.block_at(start)
+    if not block or not block.parent or start - block.start > len("**[`"):
+        return False
+    return bool(_AFTER_AN_ENTRY.match(document.source.text, end, block.end))
 
 
 def is_illustration(document: Document, start: int, end: int) -> bool:
@@ -54,6 +70,7 @@ def is_illustration(document: Document, start: int, end: int) -> bool:
     struck = (s for s in block.inlines[:500] if s.kind == "Strikethrough")
     return (
         phrases.has("reference-example", _around(document, start, end))
+        or len(quotation_at(document, start).split()) >= _QUOTED_SENTENCE
         or any(span.start <= start < span.end for span in struck)
         or is_example(document, block)
         or any(_introduces_samples(document, label) for label in _labels(document, block))

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from urllib.parse import unquote
 
@@ -20,12 +20,19 @@ from ctxlint.project.files import Project
 
 MOST_PATHS = 200
 MOST_MENTIONS = 20
-_PLACEHOLDER = re.compile(
-    r"\.\.\.|path/to|(?<![A-Za-z])(?:[Xx]{2,}|v?X|Y|N+|YYYY\w*|yyyy|[Ff]oo|[Bb]ar|[Bb]az)(?![a-z])"
-    r"|Xxx|(?:\A|[/_-])(?:[Mm]y|[Yy]our|[Ss]ome)(?:[A-Z_-])|[_-]name\b|[a-z]Name(?:Here)?\b"
+_MOST_COMPANY = 2000
+PLACEHOLDER = re.compile(
+    r"\.\.\.|path/to|(?<![A-Za-z])(?:[Xx]{2,}|v?[XN]|Y|N+|YYYY\w*|yyyy|[Ff]oo|[Bb]ar|[Bb]az)(?![a-z])"
+    r"|Xxx|(?:\A|[/_-])(?:[Mm]y|[Yy]our|[Ss]ome)(?:[A-Z_-])|(?:[_-]|tool|file|module)name\b|[a-z]Name(?:Here)?\b"
     r"|(?:\A|[/_])(?:file(?:name)?|name|example|specific\w*|feature|x|new[-_]\w+)[./]"
 )
 _BUNDLED = ("references", "reference", "scripts", "assets", "templates", "resources", "examples")
+# Folders that any project keeps its own work in, so that a path there is not another's.
+_USUAL_TOPS = frozenset(
+    {"src", "lib", "app", "apps", "packages", "crates", "cmd", "internal", "pkg", "scripts"}
+    | {"test", "tests", "docs", "frontend", "backend", "server", "client", "web"}
+)
+_CLASS_NAME = re.compile(r"/[A-Z][a-z]+[A-Z]\w*\Z")
 _AGENT_FOLDERS = (".claude/", ".agents/", ".codex/", ".cursor/", ".github/", ".gemini/")
 
 
@@ -55,7 +62,7 @@ class Reading:
                 known[key] = self._exists(*key)
             if known[key]:
                 self.present.append(reference)
-            elif not _PLACEHOLDER.search(reference.path):
+            elif not PLACEHOLDER.search(reference.path):
                 self.missing.setdefault(without_dots(reference.path), []).append(reference)
 
     def stale(self) -> Iterator[list[PathReference]]:
@@ -80,13 +87,19 @@ class Reading:
     def is_mostly_right(self) -> bool:
         """A text whose paths mostly exist describes this project, and not some other or any."""
         right = {reference.path for reference in self.present if "/" in reference.path.strip("/")}
-        return len(right) >= max(sum("/" in tail for tail in self.missing), 2)
+        return len(right) >= max(self._count_causes(t for t in self.missing if "/" in t), 2)
+
+    def _count_causes(self, tails: Iterable[str]) -> int:
+        """Count missing paths, and as one all those below a top folder that is gone."""
+        return len({tail if self._is_anchored(tail) else tail.partition("/")[0] for tail in tails})
 
     def _exists(self, path: str, is_link: bool) -> bool:
         if not is_link:
             tail = without_dots(path)
             return not tail or self.places.has(tail) or self.places.has_tail(tail)
-        return any(self.places.has(join(base, unquote(path))) for base in self.bases)
+        # A plain link may be meant from the root, but one that climbs starts where the file is.
+        bases = self.bases[:1] if path.startswith("../") else self.bases
+        return any(self.places.has(join(base, unquote(path))) for base in bases)
 
     def _may_be_ours(self, reference: PathReference) -> bool:
         """Judge by the path and the project alone, without reading the text around it."""
@@ -97,20 +110,39 @@ class Reading:
         if reference.form == "name":
             return self.text.kind in INSTRUCTION_KINDS and self.is_mostly_right
         if "/" not in tail:
-            return reference.form == "run" and is_file and _is_standing(self.text)
+            is_folder = path.endswith("/") and self.text.kind in INSTRUCTION_KINDS
+            return is_folder or (reference.form == "run" and is_file and _is_standing(self.text))
         if self._is_bundled(tail):
             return is_file
         if not is_about_this_project(self.text):
             return False
         if not is_file and not path.endswith("/"):  # Perhaps a branch, package or module.
-            folder = posixpath.dirname(tail)
-            return "/" in folder and "." not in tail[1:] and self._is_below_a_base(folder)
+            return "." not in tail[1:] and not _CLASS_NAME.search(tail) and self._is_a_folder(tail)
         if self._is_anchored(tail):
             return True
         # A path that starts with the repository's own name, which a clone need not keep.
         if self.places.has(tail.partition("/")[2]) and not tail.startswith("src/"):
             return False
         return _is_standing(self.text) and reference.form != "word"
+
+    def _is_a_folder(self, tail: str) -> bool:
+        """Tell whether the project shows that a name with slashes is meant as a folder."""
+        parent = posixpath.dirname(tail)
+        if not self._is_below_a_base(parent):
+            return self._has_moved(tail)
+        if "/" in parent:
+            return True
+        # `apps/web` may be an import or a branch, unless it is named beside a real `apps/api`.
+        named = (each.path.rstrip("/") for each in self.present[:_MOST_COMPANY])
+        return self.text.kind in INSTRUCTION_KINDS and any(
+            posixpath.dirname(path) == parent and path in self.places.project.folders
+            for path in named
+        )
+
+    def _has_moved(self, tail: str) -> bool:
+        """A path that only has more in front, such as a module's prefix, is still right."""
+        place = self.places.moved_to(tail)
+        return place is not None and not tail.endswith(f"/{place}")
 
     def _is_claimed(self, reference: PathReference) -> bool:
         document, (path, start, end, form) = self.document, reference
@@ -139,25 +171,30 @@ class Reading:
         if not _is_standing(self.text):
             is_guide = tail.endswith(".md") and is_pointed_at()
             return is_guide or (self.is_mostly_right and reference.form != "word")
-        if "/" not in tail or self._is_anchored(tail):
+        if "/" not in tail:
+            return reference.form == "run" or self._has_sound_company(reference)
+        if self._is_anchored(tail) or self._has_moved(tail):
             return True
         if names_a_file(tail) and self.places.likely_place(tail):
             return True
+        if self._has_sound_company(reference):
+            return True
         return self.is_mostly_right and (
-            self.places.has_namesake(tail)
-            or self._has_sound_company(reference)
+            (tail.partition("/")[0] in _USUAL_TOPS and self.text.kind in INSTRUCTION_KINDS)
+            or (names_a_file(tail) and self.places.has_namesake(tail))
             or (tail.endswith(".md") and is_pointed_at())
+            or _claims.is_entry(self.document, reference.start, reference.end)
         )
 
     def _has_sound_company(self, reference: PathReference) -> bool:
-        """Tell whether the path is in a list or table of paths, nearly all of which exist."""
+        """Tell whether the path is an entry in a list or table of paths, most of which exist."""
         block = self.document.block_at(reference.start)
         group = block.parent.parent if block and block.parent else None
-        if not block or not group or reference.start - block.start > 3:
+        if not group or not _claims.is_entry(self.document, reference.start, reference.end):
             return False
-        right = sum(group.start <= each.start < group.end for each in self.present[:2000])
-        wrong = sum(group.start <= each[0].start < group.end for each in self.missing.values())
-        return right >= max(2 * wrong, 2)
+        right = sum(group.start <= each.start < group.end for each in self.present[:_MOST_COMPANY])
+        wrong = (t for t, each in self.missing.items() if group.start <= each[0].start < group.end)
+        return right >= max(2 * self._count_causes(wrong), 2)
 
     def _is_anchored(self, tail: str) -> bool:
         return self._is_below_a_base(tail.partition("/")[0]) or (

@@ -18,7 +18,7 @@ _MOST_FILES = 3000
 def missing_symbols(reading: Reading, project: Project) -> Iterator[tuple[int, int, str]]:
     """Yield each one's offsets, and the file that its line names."""
     document, text = reading.document, reading.text.source
-    files = {text.position(r.start)[0]: r.path for r in reading.present if _is_code(r.path)}
+    files = {text.position(r.start)[0]: r.path for r in reading.present if is_code(r.path)}
     seen: set[str] = set()
     for match in _SYMBOL.finditer(text.text) if files else ():
         name = match[match.lastindex or 0]
@@ -36,19 +36,19 @@ def missing_symbols(reading: Reading, project: Project) -> Iterator[tuple[int, i
             and _claims.in_prose(document, start)
             and not _claims.is_said_absent(document, start, end)
             and not _claims.is_illustration(document, start, end)
-            and (code := _all_code(project))
+            and (code := all_code(project))
             and not any(name in each or name.replace("-", "_") in each for each in code)
         ):
             yield start, end, path
 
 
 @per_project
-def _all_code(project: Project) -> list[str]:
+def all_code(project: Project) -> list[str]:
     """Return the text of every source file, or nothing if there are too many to search."""
-    paths = [path for path in project.paths if _is_code(path) or ".env" in path]
+    paths = [path for path in project.paths if is_code(path) or ".env" in path]
     texts = (evidence(project, path) for path in paths) if len(paths) <= _MOST_FILES else ()
     return [text for text in texts if text]
 
 
-def _is_code(path: str) -> bool:
+def is_code(path: str) -> bool:
     return names_a_file(path) and not path.endswith((".md", ".mdx", ".png", ".svg", ".pdf", ".csv"))

@@ -3,7 +3,9 @@ from typing import NamedTuple
 
 from ctxlint.agents.coloading import load_together, per
 from ctxlint.agents.texts import prompt_texts
+from ctxlint.checks._authorship import is_the_owners
 from ctxlint.findings import Problem, Waste, plural, quote
+from ctxlint.markdown import phrases
 from ctxlint.markdown.document import Block
 from ctxlint.markdown.prompt_text import INSTRUCTION_KINDS, PromptText
 from ctxlint.markdown.sentences import sentences
@@ -14,6 +16,7 @@ from ctxlint.source import Span
 _SHORTEST = 60  # Bytes. Shorter lines repeat by chance, and cost next to nothing.
 _COMPARED = 8  # Earlier copies of a passage that a new one is tried against.
 _SHOWN = 10
+_A_SECTION = 500  # Bytes.
 _MARKUP = str.maketrans("", "", "*_`.")
 
 
@@ -95,5 +98,17 @@ def _problem(project: Project, found: list[tuple[Passage, Passage]]) -> Problem:
         f"{quote(copy.words)} is also {place}.{more}",
         "Keep one copy: two are paid for twice, and drift apart.",
         (first.span("the first copy"), *(each.span("repeated too") for _, each in found[1:_SHOWN])),
+        level=None if _is_worth_an_edit(project, found) else "info",
         waste=Waste(tuple(each.words for _, each in found), per(project, copy.text)),
     )
+
+
+def _is_worth_an_edit(project: Project, found: list[tuple[Passage, Passage]]) -> bool:
+    """A line that is said again where it matters is a reminder, unless each launch pays twice."""
+    first, copy = found[0]
+    if not is_the_owners(copy.text, copy.block.start):
+        return False
+    rules = [each.words for _, each in found if not phrases.has("duplicate-pointer", each.words)]
+    if sum(len(words.encode(errors="replace")) for words in rules) >= _A_SECTION:
+        return True
+    return bool(rules) and first.text is not copy.text and per(project, copy.text) == "launch"

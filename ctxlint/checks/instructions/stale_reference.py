@@ -1,10 +1,15 @@
+import os
+import posixpath
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
+from itertools import islice
 from typing import get_args
 from urllib.parse import unquote
 
-from ctxlint.checks._places import without_dots
+from ctxlint.checks._authorship import is_the_owners, left_to_its_source
+from ctxlint.checks._places import places, without_dots
 from ctxlint.checks.instructions import _claims
+from ctxlint.checks.instructions._missing_names import missing_names
 from ctxlint.checks.instructions._missing_paths import (
     MOST_MENTIONS,
     MOST_PATHS,
@@ -12,50 +17,127 @@ from ctxlint.checks.instructions._missing_paths import (
     is_about_this_project,
 )
 from ctxlint.checks.instructions._missing_symbols import missing_symbols
+from ctxlint.checks.instructions._rooted_paths import missing_rooted_paths
 from ctxlint.checks.instructions._tasks import Tasks, lacking
 from ctxlint.findings import Problem, quote
+from ctxlint.markdown import phrases
 from ctxlint.markdown.document import Document
 from ctxlint.markdown.prompt_text import INSTRUCTION_KINDS, MEMORY_KINDS, Kind, PromptText
-from ctxlint.markdown.references import PathReference, TaskReference, task_references
+from ctxlint.markdown.references import (
+    PathReference,
+    RootedReference,
+    TaskReference,
+    home_references,
+    task_references,
+)
 from ctxlint.project.files import Project
 from ctxlint.source import Source, Span
 
 KINDS = frozenset(get_args(Kind)) - {"python", "output-style"}
+_OPENING = 300  # Characters.
 _WHOLE = 300  # A path is quoted in full, because a cut one cannot be searched for.
 
 
 def check_file(text: PromptText, project: Project) -> Iterator[Problem]:
     if text.specimen:  # Its paths are those of the project that it will be copied into.
         return
+    yield from _rooted_problems(text, project)
+    yield from _home_problems(text)
+    if _is_about_another_checkout(text):
+        return
     reading = Reading(text, project)
-    for mentions in reading.stale():
-        yield _path_problem(reading, mentions)
+    problems = [_path_problem(reading, mentions) for mentions in reading.stale()]
     if is_about_this_project(text):
-        yield from _task_problems(reading, project)
+        problems += _task_problems(reading, project)
     if text.kind in MEMORY_KINDS:
-        for start, end, path in missing_symbols(reading, project):
-            name = quote(text.source.text[start:end])
-            yield Problem(
-                text.source.span(start, end),
-                f"{name} is no longer in {quote(path)} or any other source file.",
-                "Correct the note or delete it: an agent takes its memory for fact.",
-                level="info",
-                involves=(without_dots(path),),
-            )
+        problems += _symbol_problems(reading, project)
+    if text.kind in MEMORY_KINDS | INSTRUCTION_KINDS:
+        problems += _name_problems(text, project)
+    for problem in problems:
+        offset = text.source.line_starts[problem.span.line - 1]
+        yield problem if is_the_owners(text, offset) else left_to_its_source(problem)
+
+
+def _is_about_another_checkout(text: PromptText) -> bool:
+    """One memory folder may serve several projects, and a note says first which it is about."""
+    opening = text.source.text[: text.document.header.end + _OPENING]
+    return text.kind == "memory-note" and phrases.has("reference-elsewhere", opening)
+
+
+def _rooted_problems(text: PromptText, project: Project) -> Iterator[Problem]:
+    for target, mentions in missing_rooted_paths(text, project):
+        span, *others = _spans(text.source, mentions)
+        written = text.source.text[mentions[0].start : mentions[0].end]
+        yield Problem(
+            span,
+            f"{quote(written, _WHOLE)} stands for {quote(target, _WHOLE)}, which does not exist.",
+            _where_now(places(project).likely_place(target)),
+            related=tuple(others),
+            involves=(target,),
+        )
+
+
+def _home_problems(text: PromptText) -> Iterator[Problem]:
+    # Memory and local instructions are one person's, and so is what lies outside the project.
+    if text.kind in MEMORY_KINDS or ".local." in text.path or os.path.isabs(text.path):
+        return
+    mentions = [
+        each
+        for each in islice(home_references(text.source.text), MOST_MENTIONS)
+        if not _claims.is_illustration(text.document, each.start, each.end)
+    ]
+    if mentions:
+        span, *others = _spans(text.source, mentions)
+        yield Problem(
+            span,
+            f"{quote(mentions[0].path, _WHOLE)} exists only on one person's machine.",
+            "Write it from the project's root, or from `~`.",
+            related=tuple(others),
+            level="info",
+        )
+
+
+def _symbol_problems(reading: Reading, project: Project) -> Iterator[Problem]:
+    source = reading.text.source
+    for start, end, path in missing_symbols(reading, project):
+        yield Problem(
+            source.span(start, end),
+            f"{quote(source.text[start:end])} is no longer in {quote(path)} "
+            "or any other source file.",
+            "Correct the note or delete it: an agent takes its memory for fact.",
+            level="info",
+            involves=(without_dots(path),),
+        )
+
+
+def _name_problems(text: PromptText, project: Project) -> Iterator[Problem]:
+    for name in missing_names(text.document, project):
+        yield Problem(
+            text.source.span(name.start, name.start + len(name.text)),
+            f"The {name.noun} {quote(name.text)} is nowhere in the code, "
+            "though those listed beside it are.",
+            "Give its present name, or delete the entry.",
+        )
+
+
+def _where_now(place: str | None) -> str:
+    if place:
+        return f"It is probably {quote(place, _WHOLE)} now; point there."
+    return "Point to where it is now, or delete the reference."
 
 
 def _path_problem(reading: Reading, mentions: Sequence[PathReference]) -> Problem:
     first = mentions[0]
     tail = without_dots(unquote(first.path))
-    place = reading.places.likely_place(tail)
+    place = tail if reading.places.has(tail) else reading.places.likely_place(tail)
+    if place and first.form == "link":  # As the link would have to be written.
+        place = posixpath.relpath(place, reading.bases[0] or ".")
     span, *others = _spans(reading.text.source, mentions)
     what = "The link to {} leads nowhere" if first.form == "link" else "{} does not exist"
     return Problem(
         span,
         f"{what.format(quote(first.path, _WHOLE))}, so an agent will search for it or guess.",
-        f"It is probably {quote(place, _WHOLE)} now; point there."
-        if place
-        else "Point to where it is now, or delete the reference.",
+        _where_now(place),
         related=tuple(others),
         involves=tuple(dict.fromkeys((*reading.meanings(first), tail))),
     )
@@ -106,5 +188,7 @@ def _is_to_run(document: Document, task: TaskReference) -> bool:
     return is_command and not _claims.is_illustration(document, task.start, task.end)
 
 
-def _spans(source: Source, mentions: Sequence[PathReference | TaskReference]) -> list[Span]:
+def _spans(
+    source: Source, mentions: Sequence[PathReference | RootedReference | TaskReference]
+) -> list[Span]:
     return [source.span(m.start, m.end, "also here" if n else "") for n, m in enumerate(mentions)]
