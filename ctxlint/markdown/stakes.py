@@ -33,11 +33,12 @@ def weight(rule: Sentence, label: Sentence | None = None) -> int:
         orders = [f"{'never' if is_ban else 'always'} {clause}" for clause in clauses(rule)[:1]]
     else:
         is_ban, orders = force(rule) == "prohibition", clauses(rule)
-    if not any(phrases.has("stakes-ban" if is_ban else "stakes-duty", each) for each in orders):
+    is_operation = any(phrases.has("stakes-ban" if is_ban else "stakes-duty", o) for o in orders)
+    is_risky = phrases.has("stakes-risky", rule.own_words)
+    if not is_operation and not (is_ban and is_risky and size <= _TERSE):
         return 0
     names_its_object = "`" in rule.own_words
-    is_risky = phrases.has("stakes-risky", rule.plain_text)
-    return 1 + is_ban + 2 * is_risky + names_its_object + (size <= _TERSE)
+    return is_operation + is_ban + 2 * is_risky + names_its_object + (size <= _TERSE)
 
 
 def _is_under_conventions(rule: Sentence) -> bool:

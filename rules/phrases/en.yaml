@@ -206,7 +206,8 @@ stakes-limited:
   - rather than
   - only
   - 'in favou?r of'
-  - '(?:[—–;,.(:]|-) ?\**(?:always |just |please )?(?:use|prefer|run|ask|edit|update|call|go through|create|add|keep|write|stay|maintain|put|let)'
+  - '(?:never|not|n.t) .{1,160} [—–] '
+  - '(?:[—–;,.(:]|-)[ *]*(?:always |just |please )?(?:use|prefer|run|ask|edit|update|call|go through|create|add|keep|write|stay|maintain|put|let)'
   - '(?:use|prefer) .{1,80}(?:[—–;,.(]|-|and) ?\**(?:never|not|do not|don.t)'
 # Style, naming, language, tooling and good manners, which are the same with a reason or without.
 stakes-convention:
@@ -338,12 +339,12 @@ trigger-negative: ["(?:do not|don't|never|not to be|not be|avoid) (?:us|invok|ca
 # The start of a sentence or clause that names a task, and so the requests that it serves.
 trigger-task:
   - "^(?:\\w+ly )?(?:\
-    add|analy[sz]e|answer|appl(?:y|ie)|audit|automate|benchmark|bootstrap|build|bump|capture|check|clean|collect|commit|compare|compile|configure|convert|create|cut|\
+    add|analy[sz]e|answer|appl(?:y|ie)|audit|author|automate|benchmark|bootstrap|build|bump|capture|check|clean|collect|commit|compare|compile|configure|convert|create|cut|\
     debug|delete|deploy|detect|diagnose|draft|edit|evaluate|execute|explain|explore|export|extract|fetch|find|finish|fix|format|generate|get|identif(?:y|ie)|\
-    implement|import|initiali[sz]e|inspect|install|investigate|launch|lint|list|look|make|measure|merge|migrate|monitor|open|optimi[sz]e|perform|plan|post|prepare|produce|profile|publish|pull|push|\
+    implement|import|improve|initiali[sz]e|inspect|install|investigate|launch|lint|list|look|make|measure|merge|migrate|monitor|open|optimi[sz]e|perform|plan|post|prepare|produce|profile|publish|pull|push|\
     quer(?:y|ie)|read|record|refactor|release|remove|render|reproduce|research|resolve|review|rewrite|run|save|scaffold|scan|search|send|set|ship|show|stage|start|summari[sz]e|sync|\
     take|test|trace|track|translate|triage|turn|update|upgrade|validate|verif(?:y|ie)|walk|write\
-    )(?:e?s)?(?=,? )(?! (?:guide\\w*|patterns|conventions|utilities|helpers|standards|rules|specialist|expert|for|of)\\b)"
+    )(?:e?s)?(?=,? |/)(?! (?:guide\\w*|patterns|conventions|utilities|helpers|standards|rules|specialist|expert|for|of)\\b)"
 # A header key or a heading that holds what the description should say.
 trigger-place: ['triggers?', 'when to (?:use|apply|activate|invoke)', 'use (?:this skill )?when', 'activation']
 
