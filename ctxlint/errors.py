@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+DEBUG_HINT = "CTXLINT_DEBUG=1 shows where."
+
 
 class CtxlintError(Exception):
     """ctxlint cannot run. The message is shown as one line, and the exit status is 2."""

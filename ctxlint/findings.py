@@ -93,6 +93,11 @@ class Finding:
         return (self.problem.span, *self.problem.related)
 
     @property
+    def order(self) -> tuple[str, int, int, str, str]:
+        """The key by which findings are sorted."""
+        return self.span.path, *self.span.start, self.rule, self.message
+
+    @property
     def message(self) -> str:
         return f"{self.problem.summary} {self.problem.advice}"
 

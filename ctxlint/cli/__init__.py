@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 
 from ctxlint import __version__
-from ctxlint.errors import CtxlintError
+from ctxlint.errors import DEBUG_HINT, CtxlintError
 
 
 class _Commands(click.Group):
@@ -46,6 +46,11 @@ def run(arguments: list[str]) -> int:
         from ctxlint.report.display import plain
 
         click.echo(f"ctxlint: {plain(str(error))}", err=True)
+        return 2
+    except Exception as error:  # Python's own status for a traceback is 1, which means findings.
+        if os.environ.get("CTXLINT_DEBUG"):
+            raise
+        click.echo(f"ctxlint: it failed with {type(error).__name__}. {DEBUG_HINT}", err=True)
         return 2
 
 

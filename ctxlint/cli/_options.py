@@ -1,12 +1,12 @@
 """Options that several commands share."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 import click
 
-from ctxlint.errors import CtxlintError
+from ctxlint.errors import DEBUG_HINT, CtxlintError
 from ctxlint.project.files import Project
 from ctxlint.project.settings import agent_names
 from ctxlint.tokens.meter import Meter
@@ -49,3 +49,11 @@ def folder_within(project: Project, folder: str, given: str = "") -> str:
     if os.path.isabs(real):
         raise CtxlintError(f"`{given or folder}` is outside the project, {project.root}")
     return real
+
+
+def exit_status(failures: Iterable[str], otherwise: int = 0) -> int:
+    """Tell of ctxlint's own failures, after which no result may pass for a clean one."""
+    causes = sorted(set(failures))
+    for cause in causes:
+        click.echo(f"ctxlint: {cause}, so findings may be missing. {DEBUG_HINT}", err=True)
+    return 2 if causes else otherwise

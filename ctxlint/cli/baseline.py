@@ -1,14 +1,20 @@
 """`ctxlint baseline`."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+
 import click
 
 from ctxlint.cli._options import no_cache_option
-from ctxlint.engine.accepting import accept, unaccepted
-from ctxlint.engine.pipeline import analyse
-from ctxlint.engine.selection import selected_rules
+from ctxlint.cli._progress import showing_progress
+from ctxlint.engine.accepting import accept
+from ctxlint.engine.review import Options, Verdict, review
+from ctxlint.errors import CtxlintError
 from ctxlint.findings import plural
-from ctxlint.project.baseline import NAME, read_baseline, write_baseline
+from ctxlint.project.baseline import NAME, write_baseline
+from ctxlint.project.files import Project
 from ctxlint.project.opening import open_project
+from ctxlint.project.subprojects import subprojects
 from ctxlint.report.display import plain, shown_path
 
 
@@ -18,13 +24,29 @@ from ctxlint.report.display import plain, shown_path
 def command(folder: str, no_cache: bool) -> int:
     """Accept today's findings, so that `check` reports only new ones."""
     project = open_project([folder], use_cache=not no_cache, by_name=False)
-    before = read_baseline(project)
-    findings = analyse(project, selected_rules(project.settings)).findings
-    write_baseline(project, accept(project, findings))
-    new = list(unaccepted(project, findings, before))
-    path = plain(shown_path(project, NAME))
-    change = f", {len(new):,} of them new" if before else ""
-    click.echo(f"Accepted {plural(len(findings), 'finding')}{change}, in {path}. Commit that file.")
-    if errors := sum(finding.level == "error" for finding in new):
+    with showing_progress():
+        outcome = review(project, Options())
+    if outcome.failures:
+        raise CtxlintError(f"nothing was written, because {outcome.failures[0]}")
+    for prefix, owner in _projects(project, ""):
+        own = [verdict for verdict in outcome.verdicts if verdict.owner == prefix]
+        if own or not prefix or owner.is_file(NAME):
+            _write(project, prefix, owner, own)
+    if errors := sum(finding.level == "error" for finding in outcome.findings):
         click.echo(f"That includes {plural(errors, 'error')}: see `ctxlint check --no-baseline`.")
     return 0
+
+
+def _projects(project: Project, prefix: str) -> Iterator[tuple[str, Project]]:
+    yield prefix, project
+    for folder, inner in subprojects(project).items():
+        yield from _projects(inner, f"{prefix}{folder}/")
+
+
+def _write(project: Project, prefix: str, owner: Project, verdicts: list[Verdict]) -> None:
+    new = sum(not verdict.accepted for verdict in verdicts)
+    change = f", {new:,} of them new" if owner.is_file(NAME) else ""
+    entries = accept(project, (verdict.finding for verdict in verdicts))
+    write_baseline(owner, (replace(e, path=f"{e.path}/"[len(prefix) : -1] or ".") for e in entries))
+    path = plain(shown_path(owner, NAME))
+    click.echo(f"Accepted {plural(len(verdicts), 'finding')}{change}, in {path}. Commit that file.")

@@ -4,28 +4,47 @@ import os
 import sys
 from collections.abc import Callable, Iterable
 from functools import partial
+from typing import TYPE_CHECKING
 
 import click
 
 from ctxlint.cli._options import (
+    exit_status,
     format_option,
     model_option,
     no_cache_option,
     open_meter,
     tokens_option,
+    user_option,
 )
-from ctxlint.engine.focus import focus_on
+from ctxlint.cli._progress import showing_progress
+from ctxlint.engine.copies import without_copies
 from ctxlint.engine.pipeline import priced
-from ctxlint.engine.review import Review, review
-from ctxlint.engine.selection import selected_rules
-from ctxlint.findings import LEVELS, Level, at_least, plural
-from ctxlint.project.changes import changed_paths
+from ctxlint.engine.review import Options, Review, review
+from ctxlint.errors import CtxlintError
+from ctxlint.findings import LEVELS, Finding, Level, plural
+from ctxlint.pages import pages
 from ctxlint.project.files import Project
 from ctxlint.project.opening import open_project
-from ctxlint.report.json_report import dump, finding_json
+from ctxlint.report.display import plain, shown_path
+
+if TYPE_CHECKING:
+    from ctxlint.engine.fixing import Fixed
 
 
-@click.command("check")
+class _Check(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """pre-commit puts file names straight after the options, and one may start with a dash."""
+        if "--hook" in args:
+            names = args.index("--hook") + 1
+            args[names:] = (
+                f"./{word}" if word.startswith("-") and os.path.lexists(word) else word
+                for word in args[names:]
+            )
+        return super().parse_args(ctx, args)
+
+
+@click.command("check", cls=_Check)
 @click.argument("paths", nargs=-1)
 @click.option("--select", multiple=True, metavar="RULES", help="Run only these rules or groups.")
 @click.option("--ignore", multiple=True, metavar="RULES", help="Leave out these rules or groups.")
@@ -35,8 +54,9 @@ from ctxlint.report.json_report import dump, finding_json
 @click.option("--unsafe-fixes", is_flag=True, help="With --fix or --diff, the unsafe ones too.")
 @click.option("--diff", is_flag=True, help="Show the fixes and write nothing.")
 @click.option("--no-baseline", is_flag=True, help="Show the findings that the baseline accepts.")
-@click.option("--hook", is_flag=True, help="PATHS are a commit's files; add those that it deletes.")
+@click.option("--hook", is_flag=True, help="Judge what is staged. PATHS are the commit's files.")
 @format_option("text", "json", "sarif", "github")
+@user_option
 @model_option
 @tokens_option
 @no_cache_option
@@ -52,6 +72,7 @@ def command(
     no_baseline: bool,
     hook: bool,
     output: str,
+    user: bool,
     model: str | None,
     tokens: str,
     no_cache: bool,
@@ -59,71 +80,94 @@ def command(
     """Analyse the project and report the findings that involve PATHS (default: all of them)."""
     if unsafe_fixes and not (fix or diff):
         raise click.UsageError("--unsafe-fixes needs --fix or --diff.")
-    project = open_project(() if hook else paths, use_cache=not no_cache)
-    asked = changed_paths(project.root, paths) if hook else project.named
-    fail_on = fail_on or project.settings.fail_on
-    meter = open_meter(project, model, tokens)
-    examine = partial(
-        review,
-        rules=selected_rules(project.settings, _split(select), _split(ignore)),
-        focus=focus_on(project, asked) if asked or hook else None,
-        with_info=show_all or fail_on == "info",
-        use_baseline=not no_baseline,
-    )
+    project = open_project(() if hook else paths, outside=user, use_cache=not no_cache)
+    options = Options(_split(select), _split(ignore), fail_on, show_all, not no_baseline)
+    examine = partial(review, options=options, paths=project.named or None)
+    if hook:
+        from ctxlint.engine.hook import launch_change, review_commit
+        from ctxlint.project.changes import pending_commit
+
+        commit = pending_commit(project, paths)
+        project, examine = commit.project, partial(review_commit, options=options, commit=commit)
     if diff:
-        return _show_fixes(project, examine, unsafe_fixes)
+        return _show_fixes(_fixed(project, examine, unsafe_fixes))
     if fix:
-        project = _apply_fixes(project, examine, unsafe_fixes)
-    outcome = examine(project)
-    outcome = outcome._replace(findings=priced(outcome.findings, meter))
-    if outcome.findings or not hook or output != "text":
-        _echo(_report(project, outcome, output, show_all))
-    return int(any(at_least(finding.level, fail_on) for finding in outcome.findings))
+        project = _apply_fixes(_fixed(project, examine, unsafe_fixes))
+    with showing_progress():
+        outcome = examine(project)
+        meter = open_meter(project, model, tokens)
+        findings = priced(without_copies(project, outcome.findings), meter)
+    if findings or not hook or output != "text":
+        _echo(_report(project, outcome, findings, output))
+    if hook and not outcome.failures and (change := launch_change(commit)):
+        from ctxlint.report.text_report import launch_change_text
+
+        click.echo(launch_change_text(*change), err=output != "text")
+    return exit_status(outcome.failures, int(bool(outcome.failing)))
 
 
-def _split(options: tuple[str, ...]) -> list[str]:
-    return [name for names in options for name in names.replace(",", " ").split()]
+def _split(options: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(name for names in options for name in names.replace(",", " ").split())
 
 
-def _show_fixes(project: Project, examine: Callable[[Project], Review], unsafe: bool) -> int:
+def _fixed(project: Project, examine: Callable[[Project], Review], unsafe: bool) -> "Fixed":
     from ctxlint.engine.fixing import fix
+
+    # A fix must do no harm by any rule, whichever ones are shown.
+    every_rule = Options(select=tuple(pages()), with_info=True, use_baseline=False)
+
+    def everything(trial: Project) -> list[Finding]:
+        outcome = review(trial, every_rule)
+        if outcome.failures:
+            raise CtxlintError(f"nothing was fixed, because {outcome.failures[0]}")
+        return outcome.findings
+
+    with showing_progress():
+        fixed = fix(project, lambda trial: examine(trial).findings, everything, unsafe)
+    notes = {(path, rule, reason) for (path, rule, _), reason in fixed.dropped.items()}
+    for path, rule, reason in sorted(notes):
+        click.echo(plain(f"Left {rule} in {shown_path(project, path)}: {reason}."), err=True)
+    return fixed
+
+
+def _show_fixes(fixed: "Fixed") -> int:
     from ctxlint.report.diff_report import diff_text
 
-    fixed = fix(project, examine, unsafe)
     _echo(diff_text(fixed.project, fixed.originals))
     click.echo(f"Would fix {plural(fixed.count, 'finding')}.", err=True)
     return int(fixed.count > 0)
 
 
-def _apply_fixes(project: Project, examine: Callable[[Project], Review], unsafe: bool) -> Project:
-    from ctxlint.engine.fixing import fix, write_fixes
+def _apply_fixes(fixed: "Fixed") -> Project:
+    from ctxlint.engine.fixing import write_fixes
 
-    fixed = fix(project, examine, unsafe)
     write_fixes(fixed)
     files = plural(len(fixed.originals), "file")
     click.echo(f"Fixed {plural(fixed.count, 'finding')} in {files}.", err=True)
     return fixed.project
 
 
-def _report(project: Project, outcome: Review, output: str, show_all: bool) -> Iterable[str]:
-    findings = outcome.findings
+def _report(
+    project: Project, outcome: Review, findings: list[Finding], output: str
+) -> Iterable[str]:
     if output == "json":
-        listed = [finding_json(project, finding) for finding in findings]
-        counts = {"held_back": outcome.held_back, "accepted": outcome.accepted}
-        return [dump({"findings": listed, "checked": outcome.checked, **counts})]
+        from ctxlint.report.json_report import dump, review_json
+
+        return [dump(review_json(project, outcome, findings))]
     if output == "sarif":
+        from ctxlint.report.json_report import dump
         from ctxlint.report.sarif_report import sarif
 
-        return [dump(sarif(project, findings))]
+        return [dump(sarif(project, findings, outcome.failures))]
     from ctxlint.report.text_report import findings_text, summary_text
 
     if output == "github":
         from ctxlint.report.github_report import annotations
 
-        return [*annotations(project, findings), *summary_text(outcome)]
+        return [*annotations(project, findings), *summary_text(outcome, findings)]
     color = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    text = findings_text(project, findings, color=color, every_repeat=show_all)
-    return [*text, *summary_text(outcome)]
+    text = findings_text(project, findings, color=color, every_repeat=outcome.with_info)
+    return [*text, *summary_text(outcome, findings)]
 
 
 def _echo(lines: Iterable[str]) -> None:

@@ -14,8 +14,10 @@ from ctxlint.engine.selection import UNCHECKED
 from ctxlint.findings import Finding, Problem
 from ctxlint.markdown.prompt_text import PromptText
 from ctxlint.pages import pages
+from ctxlint.progress import report_progress
 from ctxlint.project.files import Project
 from ctxlint.project.parallel import parallel_map
+from ctxlint.project.python_files import SkipReason, python_files
 
 T = TypeVar("T")
 WORTH_A_CORE = 100  # Files in the project.
@@ -26,28 +28,63 @@ def check_configuration(project: Project, rules: Collection[str], focus: Focus |
     from ctxlint.agents.texts import prompt_texts
 
     rules = [rule for rule in rules if pages()[rule].group != "python"]
-    texts = prompt_texts(project)
+    report_progress("Reading instructions")
+    texts = list(_guarded(project, "finding instructions", ".", prompt_texts, project))
     findings = _run(project, rules, texts, focus, rules, len(project.paths) > WORTH_A_CORE)
     paths = {text.path for text in texts}
     # Other files that were read are only evidence, and their comments are not ours to judge.
     commented = paths | {span.path for finding in findings for span in finding.spans}
-    ignores = read_ignores(project, commented.intersection(project.holding(MARK)))
-    return Results(*apply_ignores(findings, ignores), checked=sorted(paths))
+    sparse = (path for path in project.listing.sparse if path.endswith(".md"))
+    skipped = {path: str(SkipReason.SPARSE) for path in sparse if _is_for_agents(path)}
+    return _results(project, findings, commented, paths, skipped)
 
 
 def check_python(project: Project, rules: Collection[str]) -> Results:
-    from ctxlint.python import analysis
-
     def find_texts() -> Sequence[PromptText]:
+        from ctxlint.python import analysis
+
         return analysis.prompt_texts(project)
 
-    texts = list(_guarded(project, "Python", ".", find_texts))
+    texts = list(_guarded(project, "the analysis of Python", ".", find_texts))
+    if project.failures:  # Every rule would start the analysis again, and fail again.
+        rules = {UNCHECKED}.intersection(rules)
     of_project = [rule for rule in rules if pages()[rule].group == "python" or rule == UNCHECKED]
     findings = _run(project, rules, texts, None, of_project)
-    ignores = read_ignores(project, project.holding(MARK))
-    checked = [path for path in project.paths if path.endswith(".py")]
-    checked += sorted({text.path for text in texts}.difference(checked))
-    return Results(*apply_ignores(findings, ignores), checked=checked)
+    analysed, left_out = python_files(project)
+    paths = {*analysed, *(text.path for text in texts)}
+    commented = paths | {span.path for finding in findings for span in finding.spans}
+    skipped = {path: str(why) for path, why in left_out.items() if why != SkipReason.EXCLUDED}
+    return _results(project, findings, commented, paths - left_out.keys(), skipped)
+
+
+def check_named_files(project: Project, rules: Collection[str], paths: Iterable[str]) -> Results:
+    """Check files that no agent loads as the prompts that the user says they are."""
+    from ctxlint.markdown.document import Document
+
+    sources = (project.read(path) for path in paths if not project.is_excluded(path))
+    # Like a template that Python reads, such a file is sent as it is: it has no imports or header.
+    texts = [PromptText("python", Document(source)) for source in sources if source]
+    findings = _run(project, rules, texts, None, [UNCHECKED])
+    read = {text.path for text in texts}
+    return _results(project, findings, read, read, {})
+
+
+def _is_for_agents(path: str) -> bool:
+    names = ("CLAUDE.md", "AGENTS.md", "GEMINI.md", "SKILL.md")
+    return path.rpartition("/")[2] in names or "/.claude/" in f"/{path}"
+
+
+def _results(
+    project: Project,
+    findings: list[Finding],
+    commented: set[str],
+    read: set[str],
+    skipped: dict[str, str],
+) -> Results:
+    marked = (path for path in sorted(commented) if project.is_file(path))
+    ignores = read_ignores(project, (path for path in marked if project.holds(path, MARK)))
+    checked = sorted(read - project.unchecked.keys())
+    return Results(*apply_ignores(findings, ignores), checked, skipped, project.failures)
 
 
 def check_module(rule: str) -> ModuleType:
@@ -82,19 +119,20 @@ def _on_several_cores(
     project: Project, rules: list[str], run: Callable[[Iterable[str]], list[Finding]]
 ) -> list[Finding]:
     def report(rule: str) -> tuple[Any, ...]:
-        return pack(run([rule])), project.unchecked, project.disk.record()
+        return pack(run([rule])), project.unchecked, project.failures, project.disk.record()
 
     findings = []
-    for found, failures, seen in parallel_map(report, rules):
+    for found, unchecked, failures, seen in parallel_map(report, rules, step="Checking rules"):
         findings += unpack(found)
-        project.unchecked |= failures
+        project.unchecked |= unchecked
+        project.failures = list({*project.failures, *failures})
         project.disk.adopt(seen)
     return findings
 
 
 def _on_project(project: Project, rule: str) -> Iterator[Finding]:
     check = getattr(check_module(rule), "check_project", None)
-    for problem in _guarded(project, rule, ".", check, project) if check else ():
+    for problem in _guarded(project, f"the `{rule}` check", ".", check, project) if check else ():
         yield Finding(rule, problem.level or pages()[rule].level, problem)
 
 
@@ -105,7 +143,9 @@ def _on_texts(
     check, kinds = getattr(module, name, None), getattr(module, "KINDS", None)
     for text in texts if check else ():
         if check and (kinds is None or text.kind in kinds):
-            for problem in _guarded(project, rule, text.path, check, text, context):
+            for problem in _guarded(
+                project, f"the `{rule}` check", text.path, check, text, context
+            ):
                 is_lowered = text.specimen and not hasattr(module, "FULL_LEVEL_IN_SPECIMENS")
                 level = "info" if is_lowered else problem.level or pages()[rule].level
                 yield Finding(rule, level, _with_opening(problem, text))
@@ -120,7 +160,7 @@ def _with_opening(problem: Problem, text: PromptText) -> Problem:
 
 
 def _guarded(
-    project: Project, rule: str, path: str, check: Callable[..., Iterable[T]], *given: object
+    project: Project, step: str, path: str, check: Callable[..., Iterable[T]], *given: object
 ) -> Iterator[T]:
     """Keep a check's own failure from hiding any other finding."""
     try:
@@ -128,4 +168,6 @@ def _guarded(
     except Exception as error:
         if os.environ.get("CTXLINT_DEBUG"):
             raise
-        project.note_unchecked(path, f"the `{rule}` check failed with {type(error).__name__}")
+        cause = f"{step} failed with {type(error).__name__}"
+        project.note_unchecked(path, cause)
+        project.failures.append(cause)

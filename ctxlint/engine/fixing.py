@@ -1,52 +1,67 @@
-"""Works out what the fixes make of a project, in memory."""
+"""Works out what the fixes make of a project, in memory, and keeps those that do only good."""
 
 import json
 from bisect import bisect_left, insort
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from ctxlint.engine.checking import check_module
-from ctxlint.engine.review import Review
 from ctxlint.engine.splicing import splice
 from ctxlint.errors import CtxlintError
-from ctxlint.findings import Edit, Finding
+from ctxlint.findings import LEVELS, Edit, Finding, at_least
 from ctxlint.markdown.frontmatter import read_header
 from ctxlint.project.files import Project
-from ctxlint.project.writing import write_atomically
+from ctxlint.project.writing import is_read_only, write_atomically
 
 # One fix can overlap another or bring the next to light, as when an import starts to load.
 MAX_PASSES = 10
+Examine = Callable[[Project], Sequence[Finding]]
 
 
-@dataclass(frozen=True)
+class Change(NamedTuple):
+    """One finding's edits, which all lie in one file."""
+
+    finding: Finding
+    path: str
+    edits: list[Edit]
+
+
+@dataclass
 class Fixed:
     project: Project  # As it is after the fixes.
-    count: int
-    originals: dict[str, bytes]
+    count: int = 0
+    originals: dict[str, bytes] = field(default_factory=dict)
+    # Why a fix was not made, by the path, rule and summary of its finding.
+    dropped: dict[tuple[str, str, str], str] = field(default_factory=dict)
+
+    def drop(self, change: Change, reason: str) -> None:
+        self.dropped[_identity(change.finding)] = reason
 
 
-def fix(project: Project, examine: Callable[[Project], Review], unsafe: bool) -> Fixed:
-    """Apply the fixes of the findings under review, until there are no more."""
-    count, originals = 0, dict[str, bytes]()
+def fix(project: Project, wanted: Examine, everything: Examine, unsafe: bool) -> Fixed:
+    """Apply the fixes of the `wanted` findings, until there are no more.
+
+    `everything` gives all the findings of a project, by which a fix is judged.
+    """
+    fixed = Fixed(project)
     for _ in range(MAX_PASSES):
-        findings = examine(project).findings
-        fixable = (f for f in findings if f.problem.fix and (unsafe or f.problem.fix.safe))
-        edited = {}
-        for path, fixes in _by_file(project, fixable).items():
-            fixes = _apart(fixes)
-            data = _applied(project, path, fixes)
-            if data is None:  # One of them breaks the file; the others need not wait for it.
-                fixes = [edits for edits in fixes if _applied(project, path, [edits]) is not None]
-                data = _applied(project, path, fixes)
-            if data is not None:
-                originals.setdefault(path, project.data(path) or b"")
-                edited[path] = data
-                count += len(fixes)
-        if not edited:
+        before = fixed.project
+        fixable = (
+            finding
+            for finding in wanted(before)
+            if finding.problem.fix and (unsafe or finding.problem.fix.safe)
+            if _identity(finding) not in fixed.dropped
+        )
+        if not (changes := _apart(_possible(fixed, fixable))):
             break
-        project = project.with_changes(edited)
-    return Fixed(project, count, originals)
+        kept = _harmless(fixed, changes, everything, unsafe)
+        fixed.originals = {c.path: before.data(c.path) or b"" for c in kept} | fixed.originals
+        fixed.project = _changed(before, kept) or before
+        fixed.count += len(kept)
+    return fixed
 
 
 def write_fixes(fixed: Fixed) -> None:
@@ -54,28 +69,29 @@ def write_fixes(fixed: Fixed) -> None:
     for path, original in fixed.originals.items():
         if (root / path).read_bytes() != original:
             raise CtxlintError(f"`{path}` changed while it was being fixed; nothing was written")
-    for path in fixed.originals:
-        write_atomically(root / path, fixed.project.data(path) or b"")
+    for count, path in enumerate(fixed.originals):
+        try:
+            write_atomically(root / path, fixed.project.data(path) or b"")
+        except OSError as error:
+            done = f"{count} of {len(fixed.originals)} files were fixed"
+            raise CtxlintError(f"`{path}` cannot be written ({error.strerror}); {done}") from error
 
 
-def _by_file(project: Project, findings: Iterable[Finding]) -> dict[str, list[list[Edit]]]:
-    """Return each fix as its edits, which all lie in one file of the project."""
-    fixes: dict[str, list[list[Edit]]] = {}
+def _identity(finding: Finding) -> tuple[str, str, str]:
+    return finding.span.path, finding.rule, finding.problem.summary
+
+
+def _possible(fixed: Fixed, findings: Iterable[Finding]) -> Iterator[Change]:
+    project = fixed.project
     for finding in findings:
         edits = list(_edits(project, finding))
         paths = {project.real(edit.span.path) for edit in edits}
-        if len(paths) != 1 or project.is_outside(path := paths.pop()):
-            continue
-        if not any(_covers_credential(project, edit) for edit in edits):
-            fixes.setdefault(path, []).append(edits)
-    return fixes
-
-
-def _covers_credential(project: Project, edit: Edit) -> bool:
-    """The edit was made from masked text, so it would write the mask into the file."""
-    source = project.source(edit.span.path)
-    places = (source.span(c.start, c.end) for c in source.credentials) if source else ()
-    return any(place.start < edit.span.end and edit.span.start < place.end for place in places)
+        if len(paths) == 1:
+            change = Change(finding, paths.pop(), edits)
+            if obstacle := _obstacle(fixed, change):
+                fixed.drop(change, obstacle)
+            else:
+                yield change
 
 
 def _edits(project: Project, finding: Finding) -> Iterator[Edit]:
@@ -86,36 +102,122 @@ def _edits(project: Project, finding: Finding) -> Iterator[Edit]:
             yield from check_module(finding.rule).edits_for(target, source)
 
 
-def _apart(fixes: list[list[Edit]]) -> list[list[Edit]]:
-    """Leave each fix that touches an earlier one to the next pass."""
-    taken: list[tuple[tuple[int, int], tuple[int, int]]] = []
+def _obstacle(fixed: Fixed, change: Change) -> str | None:
+    project, path = fixed.project, change.path
+    if project.is_outside(path):
+        return "the file lies outside the project"
+    source, on_disk = project.source(path), project.on_disk()
+    status = on_disk.status(path)
+    if (
+        not source
+        or not status
+        or on_disk.data(path) != fixed.originals.get(path, project.data(path))
+    ):
+        return "the file has changes that are not staged"
+    if is_read_only(project.root / path):
+        return "the file is read-only"
+    if status.st_nlink > 1:  # They may lie anywhere, and may be read by other agents.
+        return "the file has other hard links"
+    # An edit is made from masked text, so it would write the mask into the file.
+    for place in (source.span(found.start, found.end) for found in source.credentials):
+        if any(place.start < e.span.end and e.span.start < place.end for e in change.edits):
+            return "the text holds a credential"
+    return None
 
-    def is_free(edit: Edit) -> bool:
-        after = bisect_left(taken, (edit.span.start,))
-        return (after == 0 or taken[after - 1][1] < edit.span.start) and (
-            after == len(taken) or edit.span.end < taken[after][0]
+
+def _apart(changes: Iterable[Change]) -> list[Change]:
+    """Leave each change that touches an earlier one to the next pass."""
+    taken: dict[str, list[tuple[tuple[int, int], tuple[int, int]]]] = {}
+
+    def is_free(edit: Edit, path: str) -> bool:
+        places = taken.setdefault(path, [])
+        after = bisect_left(places, (edit.span.start,))
+        return (after == 0 or places[after - 1][1] < edit.span.start) and (
+            after == len(places) or edit.span.end < places[after][0]
         )
 
     kept = []
-    for edits in fixes:
-        if all(map(is_free, edits)):
-            kept.append(edits)
-            for edit in edits:
-                insort(taken, (edit.span.start, edit.span.end))
+    for change in changes:
+        if all(is_free(edit, change.path) for edit in change.edits):
+            kept.append(change)
+            for edit in change.edits:
+                insort(taken[change.path], (edit.span.start, edit.span.end))
     return kept
 
 
-def _applied(project: Project, path: str, fixes: list[list[Edit]]) -> bytes | None:
-    """Return the file after the fixes, or None if that is no change or no longer parses."""
-    before = project.data(path)
-    after = before and splice(path, before, [edit for edits in fixes for edit in edits])
-    if not after or after == before:
+def _harmless(
+    fixed: Fixed, changes: list[Change], everything: Examine, unsafe: bool
+) -> list[Change]:
+    """Try all the changes together, and halve any group that does harm until one is to blame."""
+    before = everything(fixed.project)
+    kept: list[Change] = []
+    groups = [changes]
+    while groups:
+        group = groups.pop()
+        trial = _changed(fixed.project, kept + group)
+        after = everything(trial) if trial else ()
+        if trial and (unmended := _unmended(before, after, kept + group) & set(map(id, group))):
+            for change in group:
+                if id(change) in unmended:
+                    fixed.drop(change, "the finding would stay")
+            groups += filter(None, [[change for change in group if id(change) not in unmended]])
+            continue
+        harm = _addition(before, after, unsafe) if trial else "the file would be damaged"
+        if not harm:
+            kept += group
+        elif len(group) == 1:
+            fixed.drop(group[0], harm)
+        else:
+            groups += [group[len(group) // 2 :], group[: len(group) // 2]]
+    return kept
+
+
+def _addition(before: Sequence[Finding], after: Sequence[Finding], unsafe: bool) -> str | None:
+    """Name a warning or error that is new, unless the next pass can mend it."""
+    lasting = [f for f in after if not (f.problem.fix and (unsafe or f.problem.fix.safe))]
+    for floor in LEVELS[1:]:
+        old, new = (
+            Counter((f.span.path, f.rule) for f in findings if at_least(f.level, floor))
+            for findings in (before, lasting)
+        )
+        for path, rule in new - old:
+            return f"it would add `{rule}` in {path}"
+    return None
+
+
+def _unmended(
+    before: Sequence[Finding], after: Sequence[Finding], changes: list[Change]
+) -> set[int]:
+    """Return the ids of the changes after which their line has as many findings of their rule."""
+    shifts: dict[str, list[tuple[int, int]]] = {}
+    for change in changes:
+        for edit in change.edits:
+            if added := edit.text.count("\n") - (edit.span.end_line - edit.span.line):
+                shifts.setdefault(change.path, []).append((edit.span.end_line, added))
+
+    def place(finding: Finding, is_old: bool) -> tuple[object, ...]:
+        span = finding.span
+        above = shifts.get(span.path, ()) if is_old else ()
+        line = span.line + sum(added for end, added in above if end < span.line)
+        return span.path, line, finding.rule, finding.level
+
+    old = Counter(place(finding, True) for finding in before)
+    new = Counter(place(finding, False) for finding in after)
+    places = ((change, place(change.finding, True)) for change in changes)
+    return {id(change) for change, at in places if new[at] >= old[at] > 0}
+
+
+def _changed(project: Project, changes: list[Change]) -> Project | None:
+    """Return the project after the changes, or None if a file could not take them."""
+    edits: dict[str, list[Edit]] = {}
+    for change in changes:
+        edits.setdefault(change.path, []).extend(change.edits)
+    contents = {path: splice(path, project.data(path) or b"", edits[path]) for path in edits}
+    if not all(contents.values()):
         return None
-    return (
-        after
-        if _parses(project.with_changes({path: after}), path) or not _parses(project, path)
-        else None
-    )
+    after = project.with_changes(contents)
+    is_broken = any(not _parses(after, path) and _parses(project, path) for path in contents)
+    return None if is_broken else after
 
 
 def _parses(project: Project, path: str) -> bool:

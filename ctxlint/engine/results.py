@@ -13,6 +13,8 @@ class Results:
     findings: list[Finding]
     ignores: list[Ignore]
     checked: list[str]
+    skipped: dict[str, str]
+    failures: list[str]
 
 
 _SHAPES: list[Any] = [Results, Finding, Problem, Span, Waste, Fix, Edit, Ignore, tuple, list]
@@ -20,7 +22,7 @@ _FIELDS = {shape: [f.name for f in fields(shape)] for shape in _SHAPES if is_dat
 
 
 def pack(value: Any) -> Any:
-    """Return JSON in which each dataclass, tuple or list is a list that starts with its kind."""
+    """Return plain data in which each dataclass, tuple or list is a list that starts with its kind."""
     shape = type(value)
     if shape not in _SHAPES:
         return value

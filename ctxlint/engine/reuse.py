@@ -1,44 +1,48 @@
-"""Reuses a front end's results for as long as nothing that it looked at has changed."""
+"""Reuses a result for as long as nothing that it looked at has changed."""
 
 import zlib
-from collections.abc import Collection
+from collections.abc import Iterable
+from typing import Any
 
-from ctxlint.engine.results import Results, pack, unpack
-from ctxlint.project.files import Project, per_project
+from ctxlint.project.files import Project
 
 
-def recall(project: Project, front_end: str, rules: Collection[str]) -> Results | None:
-    entry = project.cache.load(_name(front_end, rules)) if _is_repeatable(project) else None
-    if entry is None or entry["inputs"] != _inputs(project):
+def recall(project: Project, name: str) -> Any:
+    """Return the plain data that was remembered under the name, or None if it may be stale."""
+    entry = project.cache.load(name) if _is_repeatable(project) else None
+    if entry is None:
         return None
-    return unpack(entry["results"]) if project.afresh().disk.agrees_with(entry["seen"]) else None
+    endings, inputs, seen, result = entry
+    fresh = project.afresh()
+    return result if _inputs(fresh, endings) == inputs and fresh.disk.agrees_with(seen) else None
 
 
-def remember(project: Project, front_end: str, rules: Collection[str], results: Results) -> None:
-    """Store the results of a project on which nothing else has been run."""
-    if _is_repeatable(project):
-        entry = {
-            "inputs": _inputs(project),
-            "seen": project.disk.record(),
-            "results": pack(results),
-        }
-        project.cache.store(_name(front_end, rules), entry)
+def remember(project: Project, name: str, result: Any) -> None:
+    """Store a result that is all that has been worked out on this `Project`."""
+    # A fix on trial or an older commit would push out the entry that the next run needs.
+    is_passing = any(content is not None for content in project.overlay.values())
+    if _is_repeatable(project) and not project.failures and not is_passing:
+        endings = sorted(project.endings_asked)
+        project.cache.store(
+            name, (endings, _inputs(project, endings), project.disk.record(), result)
+        )
 
 
 def _is_repeatable(project: Project) -> bool:
     return project.cache.folder is not None and not project.outside
 
 
-def _name(front_end: str, rules: Collection[str]) -> str:
-    return f"{front_end}-{zlib.crc32(' '.join(sorted(rules)).encode()):08x}"
-
-
-@per_project
-def _inputs(project: Project) -> list[object]:
-    """Return what results rest on besides the files that were looked at."""
-    listing = project.listing
-    names = (project.paths, sorted(listing.untracked), sorted(listing.submodules))
+def _inputs(project: Project, endings: list[str]) -> list[object]:
+    """Return what a result rests on besides the files that were looked at."""
+    listing, ending = project.listing, tuple(endings)
     # Naming a folder or a Python file brings in tests, which are otherwise left out.
-    named = [path for path in project.named if path.endswith(".py") or path not in project.files]
-    sums = [zlib.crc32("\0".join(paths).encode(errors="surrogatepass")) for paths in names]
-    return [repr(project.settings), sorted(named), len(project.paths), *sums]
+    named = project.named.difference(p for p in listing.paths if not p.endswith(".py"))
+    lists = (listing.paths, sorted(listing.untracked), sorted(listing.sparse))
+    if "" not in endings:
+        lists = tuple([path for path in paths if path.endswith(ending)] for paths in lists)
+    sums = [_checksum(paths) for paths in (*lists, sorted(listing.submodules))]
+    return [repr(project.settings), sorted(named), len(lists[0]), *sums]
+
+
+def _checksum(paths: Iterable[str]) -> int:
+    return zlib.crc32("\0".join(paths).encode(errors="surrogatepass"))

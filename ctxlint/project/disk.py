@@ -54,6 +54,9 @@ class Disk:
             self._recent_reads.append((path, count, _checksum(data)))
         return data
 
+    def paths_seen(self) -> list[str]:
+        return list(self._statuses)
+
     def record(self) -> list[Any]:
         """Return what was seen, as plain data."""
         stamps = {path: self._stamp(path) for path in self._statuses}

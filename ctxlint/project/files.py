@@ -17,7 +17,7 @@ from ctxlint.project.cache import Cache
 from ctxlint.project.disk import Disk
 from ctxlint.project.globs import matches
 from ctxlint.project.listing import Listing, start_listing
-from ctxlint.project.settings import Settings
+from ctxlint.project.settings import Settings, read_if_present
 from ctxlint.source import Source
 
 if TYPE_CHECKING:
@@ -52,6 +52,7 @@ class Project:
         self.cache = cache or Cache(None)
         self._listed = listed
         self.unchecked: dict[str, str] = {}  # What could not be read or analysed, and why.
+        self.failures: list[str] = []  # ctxlint's own, which make the exit status 2.
         self.derived: dict[Callable[[Project], Any], Any] = {}
         self._prefix = os.path.join(root, "")
         self.overlay = overlay or {}
@@ -59,6 +60,7 @@ class Project:
         self.endings_asked: set[str] = set()
         self._data: dict[str, bytes | None] = {}
         self._sources: dict[tuple[str, Callable[[bytes], str]], Source] = {}
+        self._unmasked: dict[Source, Source] = {}
         self._real: dict[str, str] = {}
 
     def afresh(self) -> Project:
@@ -103,6 +105,7 @@ class Project:
     @cached_property
     def paths(self) -> tuple[str, ...]:
         """Every file and symlink that is tracked, not ignored or named, in order."""
+        self.endings_asked.add("")
         return self._all_paths
 
     def paths_ending(self, ending: str) -> list[str]:
@@ -226,8 +229,12 @@ class Project:
         source = self.source(path)
         if source is None or not source.credentials:
             return source
-        decode = decode_source if path.endswith(".py") else _decode_text
-        return Source(source.path, decode(self.data(path) or b""), bom=source.bom)
+        if source not in self._unmasked:
+            decode = decode_source if path.endswith(".py") else _decode_text
+            self._unmasked[source] = Source(
+                source.path, decode(self.data(path) or b""), bom=source.bom
+            )
+        return self._unmasked[source]
 
     def _masked(self, path: str, decode: Callable[[bytes], str]) -> Source | None:
         if (data := self.data(path)) is None:
@@ -239,9 +246,17 @@ class Project:
             self._sources[real, decode] = Source(real, text, bom=bom, credentials=found)
         return self._sources[real, decode]
 
-    def holding(self, needle: bytes) -> list[str]:
-        """Return the real paths of the files read so far that hold these bytes."""
-        return sorted({self.real(p) for p, data in self._data.items() if data and needle in data})
+    def read_settings(self, path: Path) -> bytes | None:
+        """Return a settings file, which may lie anywhere, as this view of the project has it."""
+        inside = self._relative(str(path))
+        if inside not in self.overlay or self._is_link(inside):
+            return read_if_present(path)
+        return self.data(inside)
+
+    def holds(self, path: str, needle: bytes) -> bool:
+        """Tell whether a file holds these bytes. One that cannot be read does not, unremarked."""
+        data = self._data[path] if path in self._data else self.head(path, MAX_BYTES)
+        return needle in (data or b"")
 
     def note_unchecked(self, path: str, cause: str) -> None:
         """Record for `unchecked-file` why a file was not checked, as in "it is a broken link"."""

@@ -50,7 +50,9 @@ def _root(places: list[Path]) -> Path:
         return folder if apart else root
     root = _marked_root(working) or working
     if all(place.is_relative_to(root) for place in places):
-        return root
+        # The files of an inner project mean that project, as its folder does.
+        owners = {_marked_root(place if place.is_dir() else place.parent) for place in places}
+        return (owners.pop() or root) if len(owners) == 1 else root
     common = Path(os.path.commonpath([p if p.is_dir() else p.parent for p in places]))
     if root_above := _marked_root(common):
         return root_above

@@ -1,6 +1,6 @@
 """Settings, from `ctxlint.toml` or `[tool.ctxlint]` in `pyproject.toml`."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,9 @@ from ctxlint.pages import default_thresholds, pages, rules_named
 from ctxlint.project.audit_settings import AuditSettings
 from ctxlint.project.python_settings import PythonSettings
 from ctxlint.tables import read_table
+
+SETTINGS_FILES = ("ctxlint.toml", "pyproject.toml")
+Reader = Callable[[Path], bytes | None]
 
 
 @dataclass(frozen=True)
@@ -66,24 +69,30 @@ def agent_names() -> list[str]:
     return sorted(stem.removesuffix("-code") for stem in stems)
 
 
-def settings_file(folder: Path) -> Path | None:
-    own, shared = folder / "ctxlint.toml", folder / "pyproject.toml"
-    if own.is_file():
+def read_if_present(path: Path) -> bytes | None:
+    return path.read_bytes() if path.is_file() else None
+
+
+def settings_file(folder: Path, read: Reader = read_if_present) -> Path | None:
+    own, shared = (folder / name for name in SETTINGS_FILES)
+    if read(own) is not None:
         return own
-    return shared if shared.is_file() and b"tool.ctxlint" in shared.read_bytes() else None
+    # A mention in a comment is no table.
+    mentions = (read(shared) or b"").split(b"tool.ctxlint")[:-1]
+    return shared if any(b"#" not in before.rpartition(b"\n")[2] for before in mentions) else None
 
 
-def load_settings(root: Path) -> Settings:
-    path = settings_file(root)
-    return _checked(_merged_table(path, ()), path) if path else Settings()
+def load_settings(root: Path, read: Reader = read_if_present) -> Settings:
+    path = settings_file(root, read)
+    return _checked(_merged_table(path, (), read), path) if path else Settings()
 
 
-def _merged_table(path: Path, extended_by: tuple[Path, ...]) -> dict[str, Any]:
+def _merged_table(path: Path, extended_by: tuple[Path, ...], read: Reader) -> dict[str, Any]:
     """Return the file's table laid over the one that it extends."""
     import tomllib
 
     try:
-        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        table = tomllib.loads((read(path) or b"").decode("utf-8-sig"))
     except ValueError as error:
         raise CtxlintError(f"{path}: not valid TOML in UTF-8: {error}") from error
     if path.name == "pyproject.toml" or "tool" in table:
@@ -93,11 +102,11 @@ def _merged_table(path: Path, extended_by: tuple[Path, ...]) -> dict[str, Any]:
     if extend is None:
         return table
     base = (path.parent / str(extend)).resolve()
-    if not base.is_file():
+    if read(base) is None:
         raise CtxlintError(f"{path}: `extend` names `{extend}`, which is not a file")
     if base in extended_by:
         raise CtxlintError(f"{path}: `extend` leads back to {base}")
-    merged: dict[str, Any] = _overlay(_merged_table(base, (*extended_by, base)), table)
+    merged: dict[str, Any] = _overlay(_merged_table(base, (*extended_by, base), read), table)
     return merged
 
 

@@ -36,7 +36,7 @@ def shown_path(project: Project, path: str) -> str:
 
 def repository_path(project: Project, path: str) -> str:
     """Return a project's path from the top of its repository, as code hosts name files."""
-    return _repository_prefix(project) + path
+    return path if os.path.isabs(path) else _repository_prefix(project) + path
 
 
 @per_project

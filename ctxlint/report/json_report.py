@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from ctxlint.credentials import redact
+from ctxlint.engine.review import Review
 from ctxlint.findings import Finding
 from ctxlint.project.files import Project
 from ctxlint.report.display import shown_path
@@ -13,6 +14,17 @@ from ctxlint.source import Span
 def dump(document: dict[str, Any]) -> str:
     """Return ASCII, which any console can carry, with no `##` for a CI runner to obey."""
     return json.dumps(document).replace("##", "#\\u0023")
+
+
+def review_json(project: Project, review: Review, findings: list[Finding]) -> dict[str, Any]:
+    return {
+        "findings": [finding_json(project, finding) for finding in findings],
+        "checked": len(review.checked),
+        "skipped": len(review.skipped),
+        "held_back": review.held_back,
+        "accepted": review.accepted,
+        "failures": review.failures,
+    }
 
 
 def finding_json(project: Project, finding: Finding) -> dict[str, Any]:

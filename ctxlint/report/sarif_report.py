@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import quote
 
 from ctxlint import __version__
-from ctxlint.engine.fingerprints import fingerprints
+from ctxlint.engine.fingerprints import digest, fingerprint
 from ctxlint.findings import Finding
 from ctxlint.pages import Page, pages
 from ctxlint.project.files import Project
@@ -21,23 +21,31 @@ _LEVELS = {"error": "error", "warning": "warning", "info": "note"}
 _LITERAL = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
 
 
-def sarif(project: Project, findings: Sequence[Finding]) -> dict[str, Any]:
+def sarif(project: Project, findings: Sequence[Finding], failures: Sequence[str]) -> dict[str, Any]:
     rules = sorted({finding.rule for finding in findings})
     copies: Counter[str] = Counter()
     results = []
-    for finding, fingerprint in zip(findings, fingerprints(project, findings), strict=True):
-        identity = f"{finding.rule}:{_uri(project, finding.span)}:{fingerprint}"
+    for finding in findings:
+        identity = digest(
+            f"{finding.rule}:{_uri(project, finding.span)}:{fingerprint(project, finding)}"
+        )
         copies[identity] += 1
-        related = enumerate(finding.problem.related, 1)
+        related = list(enumerate(finding.problem.related, 1))
+        message = _message(full_message(finding), *finding.problem.detail.splitlines())
+        # GitHub shows a related location only if the message links to it.
+        message["text"] += "".join(f"\n{_link(project, number, span)}" for number, span in related)
         results.append(
             {
                 "ruleId": finding.rule,
                 "ruleIndex": rules.index(finding.rule),
                 "level": _LEVELS[finding.level],
-                "message": _message(full_message(finding), *finding.problem.detail.splitlines()),
+                "message": message,
                 "locations": [_location(project, finding.span)],
                 "relatedLocations": [{"id": n, **_location(project, span)} for n, span in related],
-                "partialFingerprints": {"ctxlint/v1": f"{identity}:{copies[identity]}"},
+                # The only key that GitHub reads.
+                "partialFingerprints": {
+                    "primaryLocationLineHash": f"{identity}:{copies[identity]}"
+                },
             }
         )
     driver = {
@@ -45,7 +53,14 @@ def sarif(project: Project, findings: Sequence[Finding]) -> dict[str, Any]:
         "version": __version__,
         "rules": [_rule(pages()[r]) for r in rules],
     }
-    run = {"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results}
+    notes = [{"level": "error", "message": _message(failure)} for failure in failures]
+    invocation = {"executionSuccessful": not failures, "toolExecutionNotifications": notes}
+    run = {
+        "tool": {"driver": driver},
+        "invocations": [invocation],
+        "columnKind": "unicodeCodePoints",
+        "results": results,
+    }
     return {"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}
 
 
@@ -70,6 +85,11 @@ def _location(project: Project, span: Span) -> dict[str, Any]:
     }
     place = {"artifactLocation": {"uri": _uri(project, span)}, "region": region}
     return {"physicalLocation": place} | ({"message": _message(span.label)} if span.label else {})
+
+
+def _link(project: Project, number: int, span: Span) -> str:
+    place = _message(f"{repository_path(project, span.path)}:{span.line}")["text"]
+    return f"[{place}]({number})" + (f": {_message(span.label)['text']}" if span.label else "")
 
 
 def _uri(project: Project, span: Span) -> str:

@@ -11,6 +11,7 @@ from ctxlint.report.display import describe_cost, plain, shown_path
 from ctxlint.report.frames import frame
 from ctxlint.source import Span
 
+LONG_REPORT = 10  # Findings. Past this, counts by rule follow them.
 MAX_REPEATS = 8
 MAX_RELATED = 10
 _STYLES = {"error": "1;31", "warning": "1;33", "info": "1;36", "gutter": "1;34", "bold": "1"}
@@ -48,17 +49,23 @@ def findings_text(
         yield ""
 
 
-def summary_text(review: Review) -> Iterator[str]:
-    findings = review.findings
+def summary_text(review: Review, findings: Sequence[Finding]) -> Iterator[str]:
+    if len(findings) > LONG_REPORT:
+        yield from _counts_by_rule(findings)
     levels = Counter(finding.level for finding in findings)
     nouns = {"error": "error", "warning": "warning", "info": "info finding"}
     counts = [plural(levels[level], nouns[level]) for level in LEVELS[::-1] if levels[level]]
     if counts:
         yield f"Found {', '.join(counts)}. `ctxlint explain RULE` says more about a rule."
+    elif review.failures:
+        yield "The check did not finish."
     elif review.checked:
-        yield f"No findings in {plural(review.checked, 'file')}."
-    else:
+        yield f"No findings in {plural(len(review.checked), 'file')}."
+    elif not review.skipped:
         yield "Nothing to check: found no instruction files, skills, memory or Python."
+    if review.skipped:
+        reasons = (f"{why} ({count:,})" for why, count in review.skip_counts.most_common())
+        yield f"Skipped {plural(len(review.skipped), 'file')}: {', '.join(reasons)}."
     fixes = Counter(finding.problem.fix.safe for finding in findings if finding.problem.fix)
     if fixes[True]:
         yield f"--fix mends {fixes[True]:,}."
@@ -68,6 +75,19 @@ def summary_text(review: Review) -> Iterator[str]:
         yield f"{plural(review.held_back, 'info finding')} held back; --all shows them."
     if review.accepted:
         yield f"{plural(review.accepted, 'finding')} accepted by the baseline."
+
+
+def launch_change_text(before: int, after: int) -> str:
+    change = f"{after - before:+,}" + (f", {after / before - 1:+.0%}" if before else "")
+    return f"This commit takes the launch from ~{before:,} to ~{after:,} tokens ({change})."
+
+
+def _counts_by_rule(findings: Sequence[Finding]) -> Iterator[str]:
+    counts = Counter((finding.level, finding.rule) for finding in findings)
+    width = len(f"{max(counts.values()):,}")
+    for level, rule in sorted(counts, key=lambda key: (-LEVELS.index(key[0]), -counts[key], key)):
+        yield f"{counts[level, rule]:>{width},}  {level:<7}  {rule}"
+    yield ""
 
 
 def _in_full(page: _Page, finding: Finding) -> Iterator[str]:

@@ -1,7 +1,6 @@
 """Exact counts from Anthropic's `count_tokens`. The only module that opens a connection."""
 
 import json
-import sys
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from ctxlint.credentials import redact
 from ctxlint.errors import CtxlintError
 from ctxlint.findings import quote
+from ctxlint.progress import report_progress
 from ctxlint.project.cache import Cache
 from ctxlint.prompt import Part
 
@@ -56,22 +56,21 @@ class TokenCounter:
     def _client(self) -> "Anthropic":
         from anthropic import Anthropic
 
-        return Anthropic(timeout=TIMEOUT_SECONDS, max_retries=RETRIES)
+        try:
+            return Anthropic(timeout=TIMEOUT_SECONDS, max_retries=RETRIES)
+        except Exception as error:  # What a bad proxy or address raises is up to the HTTP library.
+            # Its message may repeat the address, password and all.
+            raise CtxlintError(
+                f"the Anthropic SDK cannot start ({type(error).__name__}); check HTTPS_PROXY, "
+                "ALL_PROXY, NO_PROXY, SSL_CERT_FILE and ANTHROPIC_BASE_URL"
+            ) from error
 
     def _ask(self, bodies: list[str]) -> Iterator[int]:
-        from rich.console import Console
-        from rich.progress import track
-
         yield self._total(bodies[0])  # Alone, so that a bad key or model costs one call.
         with ThreadPoolExecutor(CALLS_AT_ONCE) as pool:
-            yield from track(
-                pool.map(self._total, bodies[1:]),
-                "Counting tokens",
-                total=len(bodies) - 1,
-                console=Console(stderr=True),
-                transient=True,
-                disable=not sys.stderr.isatty(),
-            )
+            for done, total in enumerate(pool.map(self._total, bodies[1:]), 2):
+                report_progress("Counting tokens", done, len(bodies))
+                yield total
 
     def _total(self, body: str) -> int:
         reply = self._client.messages.count_tokens(**json.loads(body))
@@ -83,12 +82,20 @@ class TokenCounter:
 
 def _body(model: str, part: Part, text: str) -> str:
     """Return the arguments of one call, as JSON. Credentials in the text stay on this machine."""
-    text = redact(text).encode(errors="replace").decode()
-    message = {"role": "user", "content": text if part == "messages" else _FILLER}
+    message = {"role": "user", "content": _sendable(text) if part == "messages" else _FILLER}
     body: dict[str, Any] = {"model": model, "messages": [message]}
     if part != "messages":
-        body[part] = json.loads(text) if part == "tools" else text
+        body[part] = _sendable(json.loads(text) if part == "tools" else text)
     return json.dumps(body)
+
+
+def _sendable(value: Any) -> Any:
+    """Mask each string as it will be read, and not as JSON escapes it."""
+    if isinstance(value, dict):
+        return {_sendable(key): _sendable(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_sendable(item) for item in value]
+    return redact(value).encode(errors="replace").decode() if isinstance(value, str) else value
 
 
 @contextmanager
