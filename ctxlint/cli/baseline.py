@@ -8,7 +8,7 @@ import click
 from ctxlint.cli._options import no_cache_option
 from ctxlint.cli._progress import showing_progress
 from ctxlint.engine.accepting import accept
-from ctxlint.engine.review import Options, Verdict, review
+from ctxlint.engine.review import Options, Verdict, review_project
 from ctxlint.errors import CtxlintError
 from ctxlint.findings import plural
 from ctxlint.project.baseline import NAME, write_baseline
@@ -25,7 +25,7 @@ def command(folder: str, no_cache: bool) -> int:
     """Accept today's findings, so that `check` reports only new ones."""
     project = open_project([folder], use_cache=not no_cache, by_name=False)
     with showing_progress():
-        outcome = review(project, Options())
+        outcome = review_project(project, Options())
     if outcome.failures:
         raise CtxlintError(f"nothing was written, because {outcome.failures[0]}")
     for prefix, owner in _projects(project, ""):

@@ -20,7 +20,7 @@ from ctxlint.cli._options import (
 from ctxlint.cli._progress import showing_progress
 from ctxlint.engine.copies import without_copies
 from ctxlint.engine.pipeline import priced
-from ctxlint.engine.review import Options, Review, review
+from ctxlint.engine.review import Options, Review, review_project
 from ctxlint.errors import CtxlintError
 from ctxlint.findings import LEVELS, Finding, Level, plural
 from ctxlint.pages import pages
@@ -82,7 +82,7 @@ def command(
         raise click.UsageError("--unsafe-fixes needs --fix or --diff.")
     project = open_project(() if hook else paths, outside=user, use_cache=not no_cache)
     options = Options(_split(select), _split(ignore), fail_on, show_all, not no_baseline)
-    examine = partial(review, options=options, paths=project.named or None)
+    examine = partial(review_project, options=options, paths=project.named or None)
     if hook:
         from ctxlint.engine.hook import launch_change, review_commit
         from ctxlint.project.changes import pending_commit
@@ -117,7 +117,7 @@ def _fixed(project: Project, examine: Callable[[Project], Review], unsafe: bool)
     every_rule = Options(select=tuple(pages()), with_info=True, use_baseline=False)
 
     def everything(trial: Project) -> list[Finding]:
-        outcome = review(trial, every_rule)
+        outcome = review_project(trial, every_rule)
         if outcome.failures:
             raise CtxlintError(f"nothing was fixed, because {outcome.failures[0]}")
         return outcome.findings

@@ -38,19 +38,10 @@ def accept(project: Project, findings: Iterable[Finding]) -> list[Accepted]:
     return [replace(entry, count=count) for entry, count in counts.items()]
 
 
-def added_since(
-    before: Project, old: Iterable[Finding], after: Project, findings: Sequence[Finding]
-) -> list[Finding]:
-    """Return the findings of `after` that `before` did not have, or had in a milder form."""
-    answers = accepted_by(after, findings, accept(before, old), "before")
-    return [finding for finding, is_accepted in answers if not is_accepted]
-
-
 def accepted_by(
     project: Project,
     findings: Sequence[Finding],
     baseline: Sequence[Accepted],
-    when: str = "in the baseline",
 ) -> list[tuple[Finding, bool]]:
     """Return each finding and whether it is accepted. One that has got worse says how."""
     left: Counter[Accepted] = Counter()
@@ -70,7 +61,7 @@ def accepted_by(
             for entry in entries:
                 if not left[entry] or (entry.level is None) != is_of_version_1:
                     continue
-                if _growth(finding, entry, when):
+                if _growth(finding, entry):
                     outgrown.setdefault(number, entry)
                     continue
                 left[entry] -= 1
@@ -80,7 +71,7 @@ def accepted_by(
     for number, entry in outgrown.items():
         if number in pending and left[entry]:
             answers[number] = (
-                _with_note(pending[number], _growth(pending[number], entry, when)),
+                _with_note(pending[number], _growth(pending[number], entry)),
                 False,
             )
     return answers
@@ -149,15 +140,17 @@ _MATCHERS: tuple[tuple[Callable[[Project, Finding], Iterator[Place]], bool], ...
 )
 
 
-def _growth(finding: Finding, entry: Accepted, when: str) -> str:
+def _growth(finding: Finding, entry: Accepted) -> str:
     """Say how a finding is worse than its entry, if it is."""
     size, requests = finding.problem.size, len(finding.problem.requests)
     if size and entry.size is not None and size[0] > entry.size:
-        return f"It has grown from {entry.size:,} {size[1]} {when} to {size[0]:,}."
+        return f"It has grown from {entry.size:,} {size[1]} in the baseline to {size[0]:,}."
     if entry.level and not at_least(entry.level, finding.level):
-        return f"Its level was {entry.level} {when}."
+        return f"Its level was {entry.level} in the baseline."
     if entry.requests is not None and requests > entry.requests:
-        return f"It reached {plural(entry.requests, 'request')} {when}, and now {requests:,}."
+        return (
+            f"It reached {plural(entry.requests, 'request')} in the baseline, and now {requests:,}."
+        )
     return ""
 
 

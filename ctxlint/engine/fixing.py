@@ -162,7 +162,9 @@ def _harmless(
                     fixed.drop(change, "the finding would stay")
             groups += filter(None, [[change for change in group if id(change) not in unmended]])
             continue
-        harm = _addition(before, after, unsafe) if trial else "the file would be damaged"
+        mended = {(change.finding.rule, change.finding.span) for change in kept + group}
+        others = [finding for finding in before if (finding.rule, finding.span) not in mended]
+        harm = _addition(others, after, unsafe) if trial else "the file would be damaged"
         if not harm:
             kept += group
         elif len(group) == 1:

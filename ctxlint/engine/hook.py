@@ -6,7 +6,7 @@ from functools import cache
 
 from ctxlint.engine.focus import focus_on
 from ctxlint.engine.reuse import recall, remember
-from ctxlint.engine.review import Options, Review, review
+from ctxlint.engine.review import Options, Review, review_project
 from ctxlint.errors import CtxlintError
 from ctxlint.findings import Finding
 from ctxlint.project.changes import PendingCommit, parent_commit
@@ -20,7 +20,7 @@ _parent: Callable[[Project], Project | None] = cache(parent_commit)
 
 def review_commit(project: Project, options: Options, commit: PendingCommit) -> Review:
     """`project` is the commit's, or that after fixes."""
-    whole = review(project, options)
+    whole = review_project(project, options)
     focus = focus_on(project, commit.paths)
     elsewhere = [finding for finding in whole.failing if not focus.involves(finding)]
     caused = set(map(id, _newly_failing(project, options, elsewhere, commit)))
@@ -53,7 +53,7 @@ def _newly_failing(
         from ctxlint.engine.accepting import accept, accepted_by
 
         with suppress(CtxlintError):  # The commit may be the one that mends a baseline.
-            old = accept(parent, review(parent, options).failing)
+            old = accept(parent, review_project(parent, options).failing)
             answers = zip(findings, accepted_by(project, findings, old), strict=True)
             return [finding for finding, (_, is_old) in answers if not is_old]
     return findings

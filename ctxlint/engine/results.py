@@ -22,7 +22,7 @@ _FIELDS = {shape: [f.name for f in fields(shape)] for shape in _SHAPES if is_dat
 
 
 def pack(value: Any) -> Any:
-    """Return plain data in which each dataclass, tuple or list is a list that starts with its kind."""
+    """Return plain data, in which a dataclass, tuple or list is a list led by its kind."""
     shape = type(value)
     if shape not in _SHAPES:
         return value

@@ -1,7 +1,7 @@
 """Reuses a result for as long as nothing that it looked at has changed."""
 
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ctxlint.project.files import Project
@@ -37,7 +37,11 @@ def _inputs(project: Project, endings: list[str]) -> list[object]:
     listing, ending = project.listing, tuple(endings)
     # Naming a folder or a Python file brings in tests, which are otherwise left out.
     named = project.named.difference(p for p in listing.paths if not p.endswith(".py"))
-    lists = (listing.paths, sorted(listing.untracked), sorted(listing.sparse))
+    lists: tuple[Sequence[str], ...] = (
+        listing.paths,
+        sorted(listing.untracked),
+        sorted(listing.sparse),
+    )
     if "" not in endings:
         lists = tuple([path for path in paths if path.endswith(ending)] for paths in lists)
     sums = [_checksum(paths) for paths in (*lists, sorted(listing.submodules))]

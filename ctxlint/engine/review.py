@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from ctxlint.engine.focus import focus_on
+from ctxlint.engine.focus import Focus, focus_on
 from ctxlint.engine.pipeline import analyse, is_ignored_by_path
 from ctxlint.engine.selection import selected_rules
 from ctxlint.findings import Finding, Level, at_least
@@ -65,7 +65,9 @@ class Review(NamedTuple):
         return Counter(self.skipped.values())
 
 
-def review(project: Project, options: Options, paths: Collection[str] | None = None) -> Review:
+def review_project(
+    project: Project, options: Options, paths: Collection[str] | None = None
+) -> Review:
     """Judge the findings that involve the paths or, for None, all of them."""
     baseline = read_baseline(project) if options.use_baseline else []
     rules = selected_rules(project.settings, options.select, options.ignore)
@@ -83,7 +85,9 @@ def review(project: Project, options: Options, paths: Collection[str] | None = N
         is_whole = paths is None or any(f"{folder}/".startswith(f"{path}/") for path in paths)
         asked = None if is_whole else paths_within(folder, paths or ())
         if asked != []:
-            result = _joined(project, result, f"{folder}/", inner, review(inner, options, asked))
+            result = _joined(
+                project, result, f"{folder}/", inner, review_project(inner, options, asked)
+            )
     if not baseline or not result.verdicts:
         return result
     from ctxlint.engine.accepting import accepted_by
@@ -154,3 +158,11 @@ def relocated(finding: Finding, prefix: str) -> Finding:
         fix=fix,
     )
     return replace(finding, problem=problem)
+
+
+def review(
+    project: Project, rules: Collection[str], focus: Focus, *, with_info: bool, use_baseline: bool
+) -> Review:
+    return review_project(
+        project, Options(tuple(rules), (), None, with_info, use_baseline), focus.paths
+    )

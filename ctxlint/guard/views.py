@@ -10,7 +10,7 @@ from ctxlint.agents.auto_memory import INDEX
 from ctxlint.guard.scope import chosen_memory_folders, user_folder
 from ctxlint.project.files import Project
 from ctxlint.project.listing import Listing, start_listing
-from ctxlint.project.opening import _marked_root as marked_root
+from ctxlint.project.opening import marked_root
 from ctxlint.project.settings import Budget, Settings, load_settings
 
 

@@ -44,24 +44,24 @@ def _root(places: list[Path]) -> Path:
     working = Path.cwd().resolve()
     if len(places) == 1 and places[0].is_dir():
         folder = places[0]
-        root = _marked_root(folder) or folder
+        root = marked_root(folder) or folder
         # A folder that its repository ignores, such as memory under a tracked home, stands alone.
         apart = root not in (folder, working) and git(folder, "check-ignore", ".")
         return folder if apart else root
-    root = _marked_root(working) or working
+    root = marked_root(working) or working
     if all(place.is_relative_to(root) for place in places):
         # The files of an inner project mean that project, as its folder does.
-        owners = {_marked_root(place if place.is_dir() else place.parent) for place in places}
+        owners = {marked_root(place if place.is_dir() else place.parent) for place in places}
         return (owners.pop() or root) if len(owners) == 1 else root
     common = Path(os.path.commonpath([p if p.is_dir() else p.parent for p in places]))
-    if root_above := _marked_root(common):
+    if root_above := marked_root(common):
         return root_above
     if any(common not in (place, place.parent) for place in places):
         raise CtxlintError("these paths are not in one project; check them one at a time")
     return common
 
 
-def _marked_root(folder: Path) -> Path | None:
+def marked_root(folder: Path) -> Path | None:
     """Return the nearest folder, upwards, that is a repository or has settings."""
     marked = (f for f in (folder, *folder.parents) if (f / ".git").exists() or settings_file(f))
     return next(marked, None)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -67,7 +68,7 @@ class Meter:
         if not (sendable := [text for text in texts if text.strip()]):
             return {}
         try:
-            counts = self._counter.count(sendable, part, find_model(model or self.model).id)
+            counts = self._counter.count(sendable, part, _api_name(model or self.model))
         except UnservedModel:
             if model is None or model == self.model:
                 raise
@@ -80,3 +81,9 @@ class Meter:
         from ctxlint.tokens.api import TokenCounter
 
         return TokenCounter(self._cache)
+
+
+def _api_name(model: str | None) -> str:
+    """An id of the API's own goes as it is given, date and all. An alias or cloud id cannot."""
+    given = (model or "").removesuffix("[1m]")
+    return given if re.fullmatch(r"claude-[a-z0-9-]+", given) else find_model(model).id

@@ -41,7 +41,7 @@ def test_paths_choose_what_is_shown_and_not_what_is_analysed(tree):
 
 
 def test_paths_are_shown_from_the_working_folder(tree, monkeypatch):
-    tree.write({"CLAUDE.md": SHOUT, "web/CLAUDE.md": SHOUT}).commit()
+    tree.write({"CLAUDE.md": SHOUT, "web/CLAUDE.md": f"- {SHOUT}"}).commit()
     monkeypatch.chdir("web")
     assert [finding["path"] for finding in tree.findings(RULE)] == ["../CLAUDE.md", "CLAUDE.md"]
     assert [finding["path"] for finding in tree.findings(RULE, ".")] == ["CLAUDE.md"]
@@ -55,11 +55,17 @@ def test_a_check_that_raises_hides_no_other_finding(tree, monkeypatch):
     monkeypatch.setattr(aggressive_phrasing, "check_text", fail_once)
     monkeypatch.delenv("CTXLINT_DEBUG")
     tree.write({"CLAUDE.md": DEAD_IMPORT, "web/CLAUDE.md": SHOUT})
-    assert {(finding["rule"], finding["path"]) for finding in tree.findings()} >= {
+    outcome = tree.run("check", "--format", "json")
+    assert {(finding["rule"], finding["path"]) for finding in outcome.json["findings"]} >= {
         ("dead-import", "CLAUDE.md"),
         ("unchecked-file", "CLAUDE.md"),
         (RULE, "web/CLAUDE.md"),
     }
+    assert (outcome.status, "ZeroDivisionError" in outcome.err) == (2, True)
+    assert tree.run("check", "--ignore", "unchecked-file").status == 2
+    assert (tree.run("baseline").status, Path(".ctxlint-baseline.json").exists()) == (2, False)
+    monkeypatch.setattr(aggressive_phrasing, "check_text", check)
+    assert tree.run("check").status == 1, "the failure was cached"
 
 
 @pytest.mark.parametrize(

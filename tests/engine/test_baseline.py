@@ -70,7 +70,7 @@ def test_the_file_is_sorted_repeatable_and_holds_no_secret(tree):
         ("[]", "is damaged"),
         ('<<<<<<< HEAD\n{"version": 1}', "is damaged"),
         ('{"version": 1, "findings": [{"path": 3}]}', "is damaged"),
-        ('{"version": 2, "findings": []}', "needs a newer ctxlint"),
+        ('{"version": 3, "findings": []}', "needs a newer ctxlint"),
     ],
 )
 @pytest.mark.parametrize("command", ["check", "baseline"])

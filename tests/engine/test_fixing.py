@@ -1,12 +1,13 @@
+import os
 import re
 from pathlib import Path
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from samples import CALM
+from samples import CALM, KEY
 
 from ctxlint.engine.fixing import fix
-from ctxlint.engine.review import Review
 from ctxlint.engine.splicing import splice
 from ctxlint.findings import Edit, Finding, Fix, Problem
 from ctxlint.project.opening import open_project
@@ -92,15 +93,80 @@ def test_bytes_that_are_not_utf_8_are_left_alone():
     assert splice("a.md", "규칙".encode("cp949"), [Edit(Span("a.md"), "x")]) is None
 
 
-def test_a_fix_that_breaks_the_file_or_overlaps_another_is_dropped(tree):
-    def finding(line, text):
-        span = Span("a.py", line, 5, line, 6)
-        problem = Problem(span, "", "", fix=Fix((Edit(span, text),), safe=True))
-        return Finding("unsorted-json", "warning", problem)
+def replacing(line, text, rule="unsorted-json"):
+    span = Span("a.py", line, 5, line, 6)
+    problem = Problem(span, text, "", fix=Fix((Edit(span, text),), safe=True))
+    return Finding(rule, "warning", problem)
+
+
+def fixed_text(tree, wanted, after=lambda text: []):
+    """Fix three assignments, where `after` gives the findings of the changed text."""
 
     def examine(project):
-        wanted = [finding(1, "("), finding(2, "3"), finding(2, "4")]
-        return Review([] if project.overlay else wanted, 1, 0, 0)
+        return after(project.read("a.py").text) if project.overlay else wanted
 
-    tree.write({"a.py": "a = 1\nb = 2\n"})
-    assert fix(open_project(), examine, unsafe=False).project.overlay == {"a.py": b"a = 1\nb = 3\n"}
+    tree.write({"a.py": "a = 1\nb = 2\nc = 3\n"})
+    fixed = fix(open_project(), examine, examine, unsafe=False)
+    return fixed.project.read("a.py").text.split()[2::3], list(fixed.dropped.values())
+
+
+def test_a_fix_that_breaks_the_file_or_overlaps_another_is_dropped(tree):
+    wanted = [replacing(1, "("), replacing(2, "7"), replacing(2, "8")]
+    assert fixed_text(tree, wanted) == (["1", "7", "3"], ["the file would be damaged"])
+
+
+@pytest.mark.parametrize(("level", "values"), [("warning", "729"), ("info", "789")])
+def test_only_the_fix_that_adds_a_warning_is_dropped(tree, level, values):
+    def after(text):
+        return [Finding("dead-import", level, Problem(Span("b.md"), "", ""))] * ("8" in text)
+
+    wanted = [replacing(1, "7"), replacing(2, "8"), replacing(3, "9")]
+    assert fixed_text(tree, wanted, after)[0] == list(values)
+
+
+def test_a_fix_that_leaves_its_own_finding_is_dropped(tree):
+    wanted = [replacing(1, "7"), replacing(2, "8")]
+    assert fixed_text(tree, wanted, lambda text: wanted[1:]) == (
+        ["7", "2", "3"],
+        ["the finding would stay"],
+    )
+
+
+@pytest.mark.parametrize(
+    ("protect", "reason"),
+    [(lambda path: path.chmod(0o444), "read-only"), (lambda p: os.link(p, "twin"), "hard links")],
+)
+def test_a_protected_file_is_left_alone_and_the_others_are_fixed(tree, protect, reason):
+    tree.write({"CLAUDE.md": PREFIXED, "web/CLAUDE.md": f"# Web\n\n{PREFIXED}"})
+    protect(Path("CLAUDE.md"))
+    assert reason in tree.run("check", "--fix", "--unsafe-fixes").err
+    assert Path("CLAUDE.md").read_text() == PREFIXED
+    assert "CRITICAL" not in Path("web/CLAUDE.md").read_text()
+
+
+@pytest.mark.skipif(not hasattr(os, "geteuid") or os.geteuid(), reason="needs the right to chown")
+def test_the_owner_stays(tree):
+    tree.write({"CLAUDE.md": PREFIXED})
+    os.chown("CLAUDE.md", 1234, 5678)
+    tree.run("check", "--fix", "--unsafe-fixes")
+    status = os.stat("CLAUDE.md")
+    assert (status.st_uid, status.st_gid, Path("CLAUDE.md").read_text()) == (1234, 5678, CALM)
+
+
+def test_a_file_that_windows_has_open_elsewhere_is_written_in_place(tree, monkeypatch):
+    def refuse(*_):
+        raise PermissionError(13, "Access is denied")
+
+    monkeypatch.setattr(Path, "replace", refuse)
+    tree.write({"CLAUDE.md": PREFIXED}).run("check", "--fix", "--unsafe-fixes", "--no-cache")
+    assert (Path("CLAUDE.md").read_text(), os.listdir()) == (CALM, ["CLAUDE.md"])
+
+
+def test_a_fix_never_writes_the_mask_over_a_credential(tree):
+    header = (
+        f"---\nname: pack\ndescription: Use when packing.\npaths: *.py\nnote: a: {KEY}\n\tb\n---\n"
+    )
+    tree.write({".claude/skills/pack/SKILL.md": header, "CLAUDE.md": f"CRITICAL: Send {KEY}\n"})
+    tree.run("check", "--fix", "--unsafe-fixes")
+    assert KEY in Path(".claude/skills/pack/SKILL.md").read_text()
+    assert KEY in Path("CLAUDE.md").read_text()

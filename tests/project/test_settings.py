@@ -17,7 +17,9 @@ RULE = "aggressive-phrasing"
 @pytest.mark.parametrize("header", ["", "[tool.ctxlint]\n"])
 def test_settings_choose_rules_and_files(tree, header, settings, paths):
     name = "pyproject.toml" if header else "ctxlint.toml"
-    tree.write({"CLAUDE.md": SHOUT, "web/CLAUDE.md": SHOUT, name: f"\ufeff{header}{settings}\r\n"})
+    tree.write(
+        {"CLAUDE.md": SHOUT, "web/CLAUDE.md": f"- {SHOUT}", name: f"\ufeff{header}{settings}\r\n"}
+    )
     assert [finding["path"] for finding in tree.findings(RULE)] == paths
 
 

@@ -68,7 +68,12 @@ def test_sarif_has_related_locations_and_fingerprints_that_survive_a_move(tree):
     (clock,) = (result for result in before if result["ruleId"] == "volatile-prefix")
     places = [place["physicalLocation"] for place in clock["relatedLocations"]]
     assert "bot.py" in {place["artifactLocation"]["uri"] for place in places}
-    prints = [result["partialFingerprints"]["ctxlint/v1"] for result in before]
+    assert all(
+        f"]({place['id']})" in clock["message"]["text"] for place in clock["relatedLocations"]
+    )
+    prints = [result["partialFingerprints"]["primaryLocationLineHash"] for result in before]
     assert len(set(prints)) == len(prints)
     tree.write({"helper.py": f"\n\n{CLOCK_HELPER}"})
-    assert [result["partialFingerprints"]["ctxlint/v1"] for result in results()] == prints
+    assert [
+        result["partialFingerprints"]["primaryLocationLineHash"] for result in results()
+    ] == prints
