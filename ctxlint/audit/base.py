@@ -1,22 +1,15 @@
 """What a change adds to a launch, measured against a commit without touching the work tree."""
 
-import os
-import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterator
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from ctxlint.agents.imports import named_path
-from ctxlint.agents.launch import launch
-from ctxlint.audit.launch_bill import WRAPPERS, layers_of
-from ctxlint.project.commits import Commit
+from ctxlint.agents.agent_launch import AgentLaunch
+from ctxlint.agents.choice import launch_for
+from ctxlint.agents.launch_size import WRAPPERS, tokens_by_path
 from ctxlint.project.files import Project
+from ctxlint.project.revisions import at_commit
 from ctxlint.tokens.meter import Meter
-
-_CONFIGURATION = re.compile(r"(?:^|/)(?:\.claude(?:/|$)|CLAUDE(?:\.local)?\.md$|AGENTS\.md$)")
 
 
 class Difference(NamedTuple):
@@ -32,13 +25,15 @@ class Change(NamedTuple):
     files: tuple[Difference, ...]
 
 
-def change_since(ref: str, project: Project, cwd: str, meter: Meter) -> Change:
-    commit = Commit(project.root, ref)
-    with TemporaryDirectory() as folder:
-        root = Path(folder).resolve()
-        commit.write(_needed(commit), root)
-        before = _sizes(Project(root, project.settings), cwd, meter)
-    after = _sizes(Project(project.root, project.settings), cwd, meter)
+def change_since(ref: str, started: AgentLaunch, meter: Meter) -> Change:
+    """Ignored and personal files are left out on both sides, since no commit has them."""
+
+    def sizes(version: Project) -> Counter[str]:
+        again = launch_for(version, started.cwd, meter.model, agent=started.agent, shared=True)
+        return tokens_by_path(again, meter)
+
+    project = Project(started.visible.project.root, started.visible.project.settings)
+    before, after = sizes(at_commit(project, ref)), sizes(project)
     paths = {*before, *after} - {WRAPPERS}
     files = (Difference(path, before[path], after[path]) for path in sorted(paths))
     changed = sorted(
@@ -46,36 +41,3 @@ def change_since(ref: str, project: Project, cwd: str, meter: Meter) -> Change:
     )
     shown = ref[:12] if re.fullmatch("[0-9a-f]{40,}", ref) else ref
     return Change(shown, before.total(), after.total(), tuple(changed))
-
-
-def _sizes(project: Project, cwd: str, meter: Meter) -> Counter[str]:
-    """Ignored files are left out on both sides, since no commit has them."""
-    sizes: Counter[str] = Counter()
-    for layer in layers_of(launch(project, cwd, meter.model, shared=True), meter):
-        for part in layer.parts or (layer,):
-            sizes[part.name] += part.tokens
-    return sizes
-
-
-def _needed(commit: Commit) -> dict[str, bytes]:
-    """Return the commit's configuration, with all that it links to or may import."""
-    found: dict[str, bytes] = {}
-    wanted = {path for path in commit.files if _CONFIGURATION.search(path) or path in commit.links}
-    while wanted:
-        read = commit.read(wanted)
-        found |= dict.fromkeys(wanted, b"") | read
-        wanted = {
-            each for path, data in read.items() for each in _reached(path, data, commit)
-        } - found.keys()
-    return found
-
-
-def _reached(path: str, data: bytes, commit: Commit) -> Iterator[str]:
-    text = os.fsdecode(data) if path in commit.links else data.decode(errors="replace")
-    names = [text] if path in commit.links else re.findall(r"@((?:\\ |[^\s*`\]])+)", text)
-    for name in names:
-        target = posixpath.normpath(posixpath.join(posixpath.dirname(path), named_path(name)))
-        if target in commit.files:
-            yield target
-        elif path in commit.links:
-            yield from (p for p in commit.files if p.startswith(f"{target}/") and p.endswith(".md"))

@@ -1,12 +1,20 @@
 """The whole audit, ready for any report."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from ctxlint.agents.launch import launch
-from ctxlint.agents.settings import mcp_servers
+from ctxlint.agents.choice import launch_for
 from ctxlint.audit.base import Change, change_since
 from ctxlint.audit.cuts import Cut, ranked_cuts
-from ctxlint.audit.launch_bill import OnDemand, Part, layers_of, on_demand, total
+from ctxlint.audit.launch_bill import (
+    OnDemand,
+    Part,
+    PluginBill,
+    layers_of,
+    on_demand,
+    plugin_bills,
+    total,
+)
 from ctxlint.audit.pricing import Pricing
 from ctxlint.audit.request_bills import RequestBill, request_bills
 from ctxlint.engine.pipeline import find, priced
@@ -16,13 +24,27 @@ from ctxlint.project.files import Project
 from ctxlint.tokens.meter import Meter
 
 
+class Saving(NamedTuple):
+    launch_tokens: int
+    by_trim: int  # Those of them that `trim` moves by itself.
+    launch_usd: float  # Dollars are for a month, and are 0 where no price is known.
+    request_usd: float
+
+    @property
+    def usd(self) -> float:
+        return self.launch_usd + self.request_usd
+
+
 @dataclass(frozen=True)
 class Bill:
     project: Project
     name: str
+    agent: str
+    agent_title: str
     layers: tuple[Part, ...]
     window: int
     on_demand: OnDemand
+    plugins: list[PluginBill]
     not_counted: tuple[str, ...]
     requests: list[RequestBill]
     cuts: list[Cut]
@@ -35,24 +57,39 @@ class Bill:
     def tokens(self) -> int:
         return total(self.layers)
 
+    @property
+    def saving(self) -> Saving:
+        """What all the cuts save together."""
+        of_launch = [cut for cut in self.cuts if cut.per == "launch"]
+        of_requests = [cut for cut in self.cuts if cut.per == "request"]
+        return Saving(
+            launch_tokens=sum(cut.tokens for cut in of_launch),
+            by_trim=sum(cut.tokens for cut in of_launch if cut.destination),
+            launch_usd=sum(cut.usd_per_month or 0 for cut in of_launch),
+            request_usd=sum(cut.usd_per_month or 0 for cut in of_requests),
+        )
 
-def audit(project: Project, cwd: str, meter: Meter, pricing: Pricing, base: str | None) -> Bill:
-    change = change_since(base, project, cwd, meter) if base else None
+
+def audit(
+    project: Project, cwd: str, meter: Meter, pricing: Pricing, base: str | None, agent: str | None
+) -> Bill:
+    started = launch_for(project, cwd, meter.model, agent=agent)
+    change = change_since(base, started, meter) if base else None
     findings = priced(find(project, selected_rules(project.settings)), meter)
-    started = launch(project, cwd, meter.model)
-    servers = (f"the tools of the MCP server `{name}`" for name in mcp_servers(project))
-    personal = () if project.outside else ("personal files and memory, which --user adds",)
     return Bill(
-        project,
-        (project.root / cwd).name,
-        layers_of(started, meter),
-        started.window,
-        on_demand(started, meter),
-        ("Claude Code's own prompt, tools and skills", *servers, *personal),
-        request_bills(project, meter),
-        ranked_cuts(findings, started, meter, pricing),
-        findings,
-        pricing,
-        meter.exact,
-        change,
+        project=project,
+        name=(project.root / cwd).name,
+        agent=started.agent,
+        agent_title=started.title,
+        layers=layers_of(started, meter),
+        window=started.window,
+        on_demand=on_demand(started, meter),
+        plugins=plugin_bills(project, meter),
+        not_counted=started.not_counted,
+        requests=request_bills(project, meter),
+        cuts=ranked_cuts(findings, started, meter, pricing),
+        findings=findings,
+        pricing=pricing,
+        exact=meter.exact,
+        change=change,
     )

@@ -8,6 +8,7 @@ import click
 from ctxlint.audit.bill import Bill, audit
 from ctxlint.audit.pricing import Pricing
 from ctxlint.cli._options import (
+    agent_option,
     folder_within,
     format_option,
     model_option,
@@ -34,6 +35,7 @@ _COUNT = click.IntRange(min=1)
 @click.option("--turns", type=_COUNT, help="Requests in one session.")
 @click.option("--requests-per-day", type=_COUNT, help="Requests a day from each Python call.")
 @user_option
+@agent_option
 @format_option("text", "json", "markdown", "html")
 @model_option
 @tokens_option
@@ -45,6 +47,7 @@ def command(
     turns: int | None,
     requests_per_day: int | None,
     user: bool,
+    agent: str | None,
     output: str,
     model: str | None,
     tokens: str,
@@ -61,7 +64,7 @@ def command(
     )
     # Exact counts have their own bar.
     with _spinner(shown=sys.stderr.isatty() and not meter.exact):
-        bill = audit(project, folder_within(project, folder), meter, pricing, base)
+        bill = audit(project, folder_within(project, folder), meter, pricing, base, agent)
     _print(bill, output)
     return 0
 

@@ -17,7 +17,11 @@ def audit_json(bill: Bill) -> dict[str, Any]:
         sections = [{"title": redact(each.name), "tokens": each.tokens} for each in part.parts]
         return {"path": shown_path(project, part.name), "tokens": part.tokens, "sections": sections}
 
+    def layer(part: Part) -> dict[str, Any]:
+        return {"name": part.name, "tokens": part.tokens, "files": [*map(file, part.parts)]}
+
     return {
+        "agent": bill.agent,
         "launch": {
             "tokens": bill.tokens,
             "usd": pricing.launch(bill.tokens),
@@ -25,10 +29,7 @@ def audit_json(bill: Bill) -> dict[str, Any]:
             "usd_per_month": pricing.month_of_launches(bill.tokens),
             "window": bill.window,
             "exact": bill.exact,
-            "layers": [
-                {"name": each.name, "tokens": each.tokens, "files": [*map(file, each.parts)]}
-                for each in bill.layers
-            ],
+            "layers": [*map(layer, bill.layers)],
             "not_counted": bill.not_counted,
         },
         "on_demand": {
@@ -37,12 +38,29 @@ def audit_json(bill: Bill) -> dict[str, Any]:
             "heaviest_folder": folder
             and {"path": shown_path(project, folder.name), "tokens": folder.tokens},
         },
+        "plugins": [
+            {
+                **plugin._asdict(),
+                "folder": shown_path(project, plugin.folder or "."),
+                "layers": [*map(layer, plugin.layers)],
+                "marketplace": plugin.marketplace or None,
+                "fault": plugin.fault or None,
+            }
+            for plugin in bill.plugins
+        ],
+        "saving": {
+            "launch_tokens": bill.saving.launch_tokens,
+            "launch_tokens_by_trim": bill.saving.by_trim,
+            "usd_per_month": bill.saving.usd,
+        },
         "requests": [_request(bill, request) for request in bill.requests],
         "cuts": [
             {
-                "rule": cut.finding.rule,
-                **span_json(project, cut.finding.span),
-                "edit": redact(cut.finding.problem.advice),
+                "rule": cut.rule,
+                **span_json(project, cut.span),
+                "summary": cut.summary,
+                "edit": cut.edit,
+                "to": cut.destination and shown_path(project, cut.destination),
                 "tokens": cut.tokens,
                 "per": cut.per,
                 "usd_per_month": cut.usd_per_month,

@@ -33,6 +33,15 @@ def audit_markdown(bill: Bill) -> Iterator[str]:
     )
     yield from _table(("Layer", "Tokens", "Largest files"), layers)
     yield from (f"{_text(line)}\n" for line in words.on_demand(bill))
+    plugins = (
+        (
+            _code(each.name),
+            tokens(each.tokens, bill.exact),
+            _text(words.plugin_contents(bill, each)),
+        )
+        for each in bill.plugins
+    )
+    yield from _table(("Plugin", "Adds to a launch", "Through"), plugins)
     requests = (
         (
             _code(words.request_title(bill, r)),
@@ -44,11 +53,13 @@ def audit_markdown(bill: Bill) -> Iterator[str]:
     cuts = (
         (
             _text(words.saving(cut)),
-            _code(words.place(bill, cut.finding.span)),
-            _text(cut.finding.message),
+            _code(words.lines(bill, cut.span)),
+            _text(f"{cut.summary} {cut.edit}"),
         )
         for cut in bill.cuts[: words.TOP]
     )
+    if saving := words.total_saving(bill):
+        yield f"**{_text(saving)}** {_text(words.trim_offer(bill))}\n"
     yield from _table(("Cut first", "Where", "Edit"), cuts)
     yield from (f"{_text(line)}\n" for line in (words.findings_count(bill), *words.notes(bill)))
 

@@ -46,6 +46,8 @@ def _report(bill: Bill, block: str) -> Iterator[RenderableType]:
     if lines := words.on_demand(bill):
         yield _heading("On demand")
         yield from map(_line, lines)
+    if bill.plugins:
+        yield from (_heading(words.PLUGINS), _plugins(bill))
     if bill.requests:
         shown = bill.requests[: words.TOP]
         yield _heading(
@@ -57,10 +59,12 @@ def _report(bill: Bill, block: str) -> Iterator[RenderableType]:
             yield from _request(bill, request)
     if bill.cuts:
         yield _heading("Cut first")
+    if saving := words.total_saving(bill):
+        yield _line(f"{saving} {words.trim_offer(bill)}")
     for number, cut in enumerate(bill.cuts[: words.TOP], 1):
         yield _line(f"{number}. {words.saving(cut)}", "bold green")
-        yield _line(f"{words.place(bill, cut.finding.span)} [{cut.finding.rule}]", "cyan", 5)
-        yield _line(cut.finding.message, "", 5)
+        yield _line(f"{words.lines(bill, cut.span)} [{cut.rule}]", "cyan", 5)
+        yield _line(f"{cut.summary} {cut.edit}", "", 5)
     yield from (Text(), _line(words.findings_count(bill), "", 0))
     yield from (_line(note, "dim", 0) for note in words.notes(bill))
 
@@ -88,6 +92,17 @@ def _layers(bill: Bill, block: str) -> RenderableType:
         if rest := layer.parts[_FILES:]:
             row(Part("", sum(file.tokens for file in rest)), f"{len(rest):,} more", 2, "")
     return table
+
+
+def _plugins(bill: Bill) -> RenderableType:
+    table = Table.grid(padding=(0, 2))
+    table.add_column(overflow="fold", max_width=32)
+    table.add_column(justify="right")
+    table.add_column(style="dim")
+    for plugin in bill.plugins:
+        cells = plugin.name, tokens(plugin.tokens, bill.exact), words.plugin_contents(bill, plugin)
+        table.add_row(*(Text(plain(cell)) for cell in cells))
+    return Padding(table, (0, 0, 0, 2), expand=False)
 
 
 def _request(bill: Bill, request: RequestBill) -> Iterator[RenderableType]:

@@ -5,6 +5,7 @@ from collections import Counter
 from ctxlint.audit.base import Change
 from ctxlint.audit.bill import Bill
 from ctxlint.audit.cuts import Cut
+from ctxlint.audit.launch_bill import PluginBill
 from ctxlint.audit.pricing import DAYS
 from ctxlint.audit.request_bills import RequestBill
 from ctxlint.findings import LEVELS, plural
@@ -13,6 +14,7 @@ from ctxlint.source import Span
 from ctxlint.tokens.models import prices_date
 
 TOP = 5
+PLUGINS = "Plugins: what installing each adds to a launch"
 
 
 def place(bill: Bill, span: Span) -> str:
@@ -20,20 +22,57 @@ def place(bill: Bill, span: Span) -> str:
     return path if span.is_whole_file else f"{path}:{span.line}"
 
 
+def lines(bill: Bill, span: Span) -> str:
+    """Return a place with its last line, as in `CLAUDE.md:12-40`."""
+    return place(bill, span) + (f"-{span.end_line}" if span.end_line > span.line else "")
+
+
 def headline(bill: Bill) -> str:
     if not bill.tokens:
-        return "Claude Code loads nothing from this project at launch."
+        return f"{bill.agent_title} loads nothing from this project at launch."
     share = f"{bill.tokens / bill.window:.1%} of a {bill.window:,}-token window"
-    words = f"Each launch loads {tokens(bill.tokens, bill.exact)} tokens, {share}"
-    session, month = bill.pricing.session(bill.tokens), bill.pricing.month_of_launches(bill.tokens)
-    if session is None or month is None:
-        return f"{words}."
-    return f"{words}: {dollars(session)} a session, {dollars(month)} a month."
+    size = tokens(bill.tokens, bill.exact)
+    words = f"Each launch of {bill.agent_title} loads {size} tokens, {share}."
+    month = bill.pricing.month_of_launches(bill.tokens)
+    if month is None:
+        return words
+    return f"{words} Sending that text alone costs {dollars(month)} a month, at {usage(bill)}."
+
+
+def usage(bill: Bill) -> str:
+    pricing = bill.pricing
+    return f"{plural(pricing.launches_per_day, 'session')} a day of {plural(pricing.turns, 'turn')}"
+
+
+def total_saving(bill: Bill) -> str:
+    """Return what all the cuts save together, or "" if there are none to add up."""
+    saving, parts = bill.saving, []
+    if saving.launch_tokens:
+        usd = f", {dollars(saving.launch_usd)} a month" if saving.launch_usd else ""
+        size, share = tokens(saving.launch_tokens, bill.exact), saving.launch_tokens / bill.tokens
+        parts.append(f"{size} tokens a launch ({share:.0%}{usd})")
+    if saving.request_usd:
+        daily = f"{bill.pricing.requests_per_day:,} a day from each call"
+        parts.append(f"{dollars(saving.request_usd)} a month on requests, at {daily}")
+    return f"Together the cuts save {' and '.join(parts)}." if parts else ""
+
+
+def trim_offer(bill: Bill) -> str:
+    moved = bill.saving.by_trim
+    return f"`ctxlint trim` moves {tokens(moved, bill.exact)} of those tokens." if moved else ""
+
+
+def plugin_contents(bill: Bill, plugin: PluginBill) -> str:
+    if plugin.fault:
+        return f"not loaded: {plugin.fault}"
+    layers = ", ".join(f"{each.name} {tokens(each.tokens, bill.exact)}" for each in plugin.layers)
+    left_out = f"not counted: {'; '.join(plugin.not_counted)}" if plugin.not_counted else ""
+    return "; ".join(filter(None, (layers, left_out))) or "nothing at launch"
 
 
 def on_demand(bill: Bill) -> list[str]:
     on_read, on_call, folder = bill.on_demand
-    lines = [
+    said = [
         f"{when}: {plural(len(parts), 'file')}, "
         f"the largest {shown_path(bill.project, parts[0].name)} "
         f"at {tokens(parts[0].tokens, bill.exact)} tokens."
@@ -42,11 +81,11 @@ def on_demand(bill: Bill) -> list[str]:
     ]
     if folder:
         path = shown_path(bill.project, folder.name)
-        lines.append(
+        said.append(
             f"The heaviest folder to work in is {path}/, "
             f"which adds {tokens(folder.tokens, bill.exact)} tokens."
         )
-    return lines
+    return said
 
 
 def saving(cut: Cut) -> str:

@@ -1,7 +1,9 @@
 """Lays sizes out as rectangles that are close to squares."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
+from unicodedata import east_asian_width
 
 
 class Box(NamedTuple):
@@ -9,6 +11,41 @@ class Box(NamedTuple):
     y: float
     width: float
     height: float
+
+
+class LabelStyle(NamedTuple):
+    """In a box's own units, so that a label that fits does so at any width of the page."""
+
+    size: float = 1.2
+    padding: float = 0.4
+    leading: float = 1.25
+
+
+LABEL = LabelStyle()
+
+
+def label_lines(title: str, figure: str, box: Box) -> list[str]:
+    """Return the title, wrapped, if all of it fits in the box above the figure."""
+    room = (box.width - 2 * LABEL.padding) / LABEL.size
+    lines = [""]
+    for word in re.findall(r"[^ /-]+[ /-]*|[ /-]+", title):
+        if lines[-1] and _ems(lines[-1] + word.rstrip()) > room:
+            lines.append("")
+        lines[-1] += word
+    height = (len(lines) + 1) * LABEL.size * LABEL.leading + 2 * LABEL.padding
+    is_narrow = all(_ems(line.rstrip()) <= room for line in (*lines, f"{figure}  "))
+    return lines if is_narrow and height <= box.height else []
+
+
+def _ems(text: str) -> float:
+    """Return a width that the text stays within, in the widest of the usual system fonts."""
+    return sum(map(_character_ems, text))
+
+
+def _character_ems(character: str) -> float:
+    if east_asian_width(character) != "Na" or character in "mwMW@%":
+        return 1.1
+    return 0.42 if character in " .,:ilftjr()/-" else 0.8 if character.isupper() else 0.66
 
 
 def tiles(sizes: Sequence[int], box: Box) -> Iterator[Box]:

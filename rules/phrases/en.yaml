@@ -571,8 +571,100 @@ vague-cue: [clean code, good code, readable code, maintainable code, quality cod
 # One link of a chain of if-this-say-that.
 vague-speaker: [user says, user asks, customer says, customer asks, they say, they ask, someone asks]
 vague-branch: ['^(?:if|when) (?:the |a )?(?:user|customer|they|someone) (?:says?|asks?).{0,120}(?:say|reply|respond|answer|tell)']
-# A heading over a procedure that is needed only now and then.
-movable-procedure: ['releas(?:e|es|ing)', 'deploy\w*', 'publish\w*', 'migrat\w+', 'how to', '(?:adding|creating|add|create) (?:an? )?(?:new )?\w+', runbook, 'upgrad\w+', rollback]
+
+# ---- movable-instruction and trim
+
 # An order that a hook can carry out every time.
 movable-hook: ['(?:always|must) run `[^.]{0,60}(?:before (?:every |each |any |you )?(?:commit|push)\w*|after (?:every|each|any) (?:\w+ )?(?:edit|change)\w*)']
 movable-hook-cue: [always run, must run]
+# Titles by topic. They are tried in this order, and `ctxlint/cuts/topics.py` says what each means.
+cut-binding:
+  - '(?:critical|important|mandatory|required|non-negotiable|never|always|must|forbidden|prohibited|absolute)'
+  - '(?:reglas|regras|règles|regeln|regole|правила)'
+  - '(?:hard|golden|strict|iron|key|core|safety) (?:rules?|constraints?|requirements?)'
+  - "(?:do not|don'?ts?|not to do|things to avoid|read (?:this )?first|zero tolerance)"
+  - '(?:gotchas?|pitfalls?|caveats?|warnings?|footguns?|traps?|invariants?|guardrails?|safeguards?|constraints|boundar(?:y|ies)|safety|security|secrets)'
+  - '(?:skip|ignore|generated files)'
+  - '(?:^| )hard$'
+  - '^hard '
+cut-history:
+  - '(?:change ?log|roadmap|milestones?|achievements?|backlog|todos?|release notes|what.s new|new features)'
+  - '(?:version|release|change|project|development|update|revision) history'
+  - '(?:recent|latest|previous|past) (?:\w+ )?(?:changes|updates|work|fixes|improvements|solutions|additions)'
+  - '(?:current|project|phase|implementation|development|feature) (?:status|progress)'
+  - '(?:future|planned|completed|implemented|upcoming) (?:\w+ )?(?:work|features|enhancements|improvements|plans|tasks|phases)'
+  - '^(?:history|status|progress|next steps)$'
+cut-trouble: ['troubleshoot\w*', debugging, faq, '(?:common|known|frequent) (?:issues|problems|errors|bugs)']
+cut-task:
+  - '(?:releas(?:e|es|ing)|deploy\w*|publishing|runbook|upgrad(?:e|ing)|rollback|onboarding)'
+  - '(?:migrations?|migrating)'
+  - '^how to (?!work|use this|respond|think|behave|run|build|test)\w+'
+  - '^(?:adding|creating|add|create|implementing) (?:an? |new |and )\w+'
+  - 'common (?:\w+ )?(?:tasks|workflows)'
+cut-commands:
+  - '(?<!slash )(?:commands?|comandos|commandes|comandi|befehle|команды|scripts|quick ?start|quick reference|getting started|cheat ?sheet)'
+  - '^(?:how to )?(?:build|building|run|running)(?! system| output| pipeline)'
+  - '(?:linting|formatting|type.?checking|verification|quality (?:gates?|checks?)|checklist)'
+cut-layout:
+  - '(?:project|repo|repository|directory|folder|file|source|code|codebase|monorepo|package|workspace|module) (?:structure|layout|map|tree|organi[sz]ation)'
+  - '(?:key|main|core|entry) (?:files|directories|folders|points)'
+  - '^(?:structure|layout|directories|files)$'
+  - '^(?:e?stru[ck]?tt?ura?|структура)'
+cut-commits:
+  - 'commit (?:messages?|format|conventions?|guidelines|style)'
+  - '(?:pull requests?|prs?|changesets?)'
+  - '^(?:git )?commits?$'
+cut-conduct:
+  - '(?:principles?|philosophy|behaviou?r(?:s|al)?|constitution|communication|interaction|persona|identity|mindset|etiquette|tone|stance|approach)'
+  - '(?:response|output|working|reply) (?:language|style|format|agreements?)'
+  - '(?:development|dev|git|agent|team|task|work|coding) (?:workflow|process|management|tracking)'
+  - '(?:token|context) (?:efficiency|hygiene|budget|saving|management)'
+  - '(?:your|agent.s) (?:\w+ )?(?:role|job|responsibility)'
+  - '(?:for|are an?) (?:ai |coding )?(?:agents?|assistants?|claude)'
+  - '(?:how to work|ways of working|definition of done|before you|session start|branch(?:es|ing)?|worktrees?|delegation|skills?|tdd|memory|tool (?:usage|selection))'
+  - '^(?:workflows?|language|git|role|process|notes?|planning|preferences|decision.making)(?: rules)?$'
+cut-tests: ['(?:tests?|testing|e2e|coverage|playwright|vitest|jest|pytest)']
+cut-setup: ['(?:set ?up|install(?:ation|ing)?|prerequisites|configuration|config|env|environments?|docker|ci|infrastructure)']
+cut-reference:
+  - '(?:architecture|architectural|ar(?:qu|ch)ite(?:c|t|tt|k)?t?ura?|архитектура|internals|references?|glossary|terminology|catalog(?:ue)?|appendix|resources|links|concepts|examples?|tutorial|walkthrough|templates?|rationale|background)'
+  - '(?:endpoints?|routes|schemas?|data (?:models?|flow)|domain models?|dependencies|features|integrations?|specification|spec|prd|readme|how it works)'
+cut-subject:
+  - '(?:apis?|rest|graphql|database|db|sql|orm|auth\w*|logging|i18n|locali[sz]ation|accessibility|performance|caching|analytics|monitoring|payments?|billing|emails?|seo|llm)'
+  - '(?:ui|ux|css|styling|tailwind\w*|design system|theming|components?|forms?|routing|state management|front.?end|back.?end|mobile|full.?stack)'
+cut-conventions:
+  - '(?:conventions?|standards?|style|anti-patterns|naming|comments|imports|code quality|error handling)'
+  - '(?:code|coding) (?:patterns|rules|guidelines|practices)'
+cut-stack: ['(?:stack|technolog(?:y|ies))']
+cut-introduction:
+  - '(?:overview|introduction|about|purpose|summary|what (?:this|it) is|what is|contents)'
+  - '^(?:the )?project(?: context| description)?$'
+  - '^(?:(?:general|project|development|repository|common|basic|global|working|best|other|additional|agent|claude|code|ai) )*(?:rules|guidelines|instructions|practices|directives|notes)$'
+# Plain text, some of which is in every hard rule. Only blocks that have it are read.
+cut-rule-cue: [never, not, "don['’]?t", 'no', must, "mustn['’]t", always, forbidden, prohibited, banned, mandatory, non-negotiable, critical, important, warning, caution, hard, required, only, ask]
+# Capitals that make a hard rule of whatever holds them.
+cut-stress-cased: [NEVER, ALWAYS, MUST, DO NOT, 'CRITICAL', IMPORTANT, MANDATORY, FORBIDDEN, HARD, '(?:WARNING|CAUTION)(?=[:\]])']
+# Hard rules that are worded as neither `prohibition` nor `obligation`.
+cut-rule: ['\((?:required|mandatory)\)', '^\W*(?:important|warning|caution|critical)(?=:)', 'only (?:when|if|after) (?:\w+ ){0,2}(?:asked|requested|approved)', 'ask (?:\w+ ){0,2}(?:before|first)']
+# Languages with no file here: words that show a text is in one, and the words of their hard rules.
+# A text in any other language keeps all its prose at launch.
+cut-foreign-known: ['(?:que|para|pour|dans|und|nicht|della|che) ', ' (?:и|в|не|для) ']
+cut-foreign-rule:
+  - '(?:nunca|jam[aá]s|siempre|sempre|prohibid\w+|proibid\w+|obligatori\w+|obrigat\w+|debes?|deben|devem?|no|sin|s[oó]lo|importante)'
+  - '(?:não|jamais|toujours|interdit\w*|obligatoire\w*|doit|doivent|pas|mai|non|vietato|nie|niemals|immer|nicht|keine?\w?|muss|verboten)'
+  - '(?:никогда|всегда|нельзя|запрещ|обязательн|долж|важно|только|(?<![а-я])не )'
+# A line that already sends the agent to another file on some occasion.
+cut-pointer: ['(?:read|review|consult) [^\n]{0,150} (?:before|when|first)', '(?:before|when) [^\n]{0,100}, (?:read|review|consult)', 'which loads with']
+# The start of a paragraph that goes on from the one before it.
+cut-continuation: ['^\W*(?:this|that|these|those|it|they|otherwise|instead|however|but|then|also|why|reason|because|exception|for example|example|the above)']
+# What is left where text has moved, and the description of a new skill.
+cut-wording:
+  - 'history: Read `{path}` when you need to know what has been done or is planned.'
+  - 'trouble: Read `{path}` when something fails and you do not know why.'
+  - 'layout: Read `{path}` when you need to find where something lives or belongs.'
+  - 'commits: Read `{path}` before you commit or open a pull request.'
+  - 'tests: Read `{path}` before you write or change tests.'
+  - 'conventions: Read `{path}` before you write or change code.'
+  - 'folder: Read `{path}` before you work in `{subjects}`.'
+  - 'scoped: See `{path}`, which loads with the files that it is about.'
+  - 'other: Read `{path}` when a task involves {subjects}.'
+  - 'skill: Use when a task involves {subjects}.'

@@ -168,6 +168,38 @@ vague: ['^(?:编写|写)(?:高质量|整洁|干净|可维护|好)的?代码$', '
 vague-cue: [的代码, 最佳实践]
 vague-speaker: [用户说, 用户问]
 vague-branch: ['^(?:如果|当)用户(?:说|问).{0,80}(?:回答|回复|告诉)']
-movable-procedure: [发布, 部署, 迁移, '如何']
+
+# ---- movable-instruction and trim
+
 movable-hook: ['提交前.{0,4}必须(?:运行|执行) ?`']
 movable-hook-cue: [提交前]
+cut-binding: [必须, 必读, 禁止, 严禁, 重要, 注意, 警告, 强制, 安全, 红线, 铁律, 约束, 陷阱]
+cut-history: ['(?:更新|变更|版本)(?:日志|记录|历史)', 路线图, 进度, 当前状态, 待办]
+cut-trouble: [故障, 排查, 调试, 常见问题, 已知问题]
+cut-task: [发布, 部署, 迁移, 如何, 添加新, 新增]
+cut-commands: [命令, 快速开始, 检查清单]
+cut-layout: ['(?:项目|目录|文件|代码)(?:结构|组织)']
+cut-commits: ['提交(?:规范|信息)']
+cut-conduct: [原则, 语言, 角色, 沟通, 工作流, 开发流程, 分支, 行为]
+cut-tests: [测试]
+cut-setup: [安装, 配置, 环境]
+cut-reference: [架构, 参考, 术语, 示例, 模板, 接口, '数据(?:模型|流)', 功能, 依赖]
+cut-subject: [数据库, 认证, 日志, 样式, 组件, 前端, 后端]
+cut-conventions: [规范, 约定, 风格, 命名]
+cut-stack: [技术栈]
+cut-introduction: [概述, 概览, 简介, '^(?:开发|通用|基本)?规则$', '^目录$']
+cut-rule-cue: [禁, 必, 不, 勿, 别, 始终, 永远, 一律, 总是]
+cut-stress-cased: [严禁, 禁止, 必须, 绝不]
+cut-pointer: ['[前时].{0,120}阅读']
+cut-continuation: ['^\W*(?:这|此|否则|但|原因|例如|示例)']
+cut-wording:
+  - 'history: 需要了解已完成的工作或计划时，请阅读 `{path}`。'
+  - 'trouble: 遇到原因不明的问题时，请阅读 `{path}`。'
+  - 'layout: 需要查找文件位置时，请阅读 `{path}`。'
+  - 'commits: 提交或创建 PR 前，请阅读 `{path}`。'
+  - 'tests: 编写或修改测试前，请阅读 `{path}`。'
+  - 'conventions: 编写或修改代码前，请阅读 `{path}`。'
+  - 'folder: 在 `{subjects}` 中工作前，请阅读 `{path}`。'
+  - 'scoped: 处理相关文件时，会自动阅读 `{path}`。'
+  - 'other: 任务涉及 {subjects} 时，请阅读 `{path}`。'
+  - 'skill: 当任务涉及 {subjects} 时使用。'

@@ -44,16 +44,17 @@ def test_an_unknown_model_gets_tokens_and_no_dollars(tree):
     assert bill["launch"]["tokens"] > 0 and bill["launch"]["usd"] is None
 
 
-def test_the_top_cut_on_the_example_saves_what_it_promised(tree):
+def test_the_request_cut_on_the_example_saves_what_it_promised(tree):
     shutil.copytree(EXAMPLE, tree.root, dirs_exist_ok=True)
     before = audit(tree)
     prompts = Path("bot/prompts.py")
     prompts.write_text(prompts.read_text().replace("{datetime.now():%Y-%m-%d %H:%M}", ""))
+    (cut,) = (cut for cut in before["cuts"] if cut["per"] == "request")
     saved = (
         before["requests"][0]["usd_per_1000_now"] - audit(tree)["requests"][0]["usd_per_1000_now"]
     )
-    assert before["cuts"][0]["rule"] == "volatile-prefix"
-    assert saved * 30 == pytest.approx(before["cuts"][0]["usd_per_month"], rel=0.01)
+    assert cut["rule"] == "volatile-prefix"
+    assert saved * 30 == pytest.approx(cut["usd_per_month"], rel=0.01)
 
 
 def test_overlapping_cuts_count_once(tree):
@@ -96,7 +97,8 @@ def test_korean_fits_80_columns(tree):
 
 @pytest.mark.parametrize("output", ["text", "json", "markdown", "html"])
 def test_users_text_stays_text(tree, output):
-    text = f"## {HOSTILE} {KEY}\n\nCRITICAL: YOU MUST {HOSTILE}\n\n## B\n\n{long_instructions(250)}"
+    text = f"## A\n\nCRITICAL: YOU MUST {HOSTILE}\n\n## Architecture {HOSTILE} {KEY}\n\n"
+    text += long_instructions(250)
     shown = tree.write({".claude/rules/<b>@x.md": text}).run("audit", "--format", output).out
     assert "\x1b" not in shown and KEY[20:50] not in shown
     if output == "json":

@@ -15,10 +15,12 @@ from ctxlint.markdown.sentences import sentences_at
 from ctxlint.markdown.surroundings import column_head, row, section, sub_blocks
 from ctxlint.project.files import Project
 from ctxlint.project.globs import matches
+from ctxlint.tokens.estimate import estimate
 
 _MOST_LISTED = 12  # A longer list would itself be a cost at every launch.
 _MOST_PASSAGES = 200
 _BYTES_A_TOKEN = 4  # On the low side: data and minified code take more tokens than that.
+_LONGEST_READ = 25_000  # Tokens. Claude Code's Read tool returns no more at a time.
 _PATH = re.compile(r"[\w.*/@\[\]-]+", re.ASCII)
 _CODE = re.compile(r"`([^`\n]+)`")
 
@@ -28,12 +30,21 @@ def check_project(project: Project) -> Iterator[Problem]:
     if home is None:
         return
     threshold = project.settings.threshold
-    bulks = bulky_paths(project, threshold("bulky-kilobytes") * 1000)[:_MOST_LISTED]
+    least = threshold("bulky-kilobytes") * 1000
+    bulks = bulky_paths(project, least)[:_MOST_LISTED]
     bulks = _not_ruled_out(project, bulks) if bulks else []
     if not bulks:
         return
-    size = sum(bulk.size for bulk in bulks if bulk.sort != "lock")
-    largest = max(size for bulk in bulks for size in bulk.sizes.values())
+    # Agents seldom open a lock file or a drawing, and then only to search it.
+    opened = [
+        size
+        for bulk in bulks
+        for path, size in bulk.sizes.items()
+        if bulk.sort != "lock" and not path.endswith(".svg")
+    ]
+    # A small file floods nothing when it is read, and adds only its hits to a search.
+    weight = sum(size if size * 2 >= least else size // 2 for size in opened)
+    one_read = min(max(opened, default=0) // _BYTES_A_TOKEN, _LONGEST_READ)
     named = ", ".join(f"{quote(bulk.pattern)} ({_amount(bulk.size)})" for bulk in bulks[:3])
     more = f" and {len(bulks) - 3} more" if len(bulks) > 3 else ""
     text = _section(home, bulks)
@@ -41,9 +52,10 @@ def check_project(project: Project) -> Iterator[Problem]:
         home.source.line_span(1),
         f"Nothing tells the agent to skip {named}{more}, "
         "so a read or a search can flood its window.",
-        "Name them in a section on files to skip, or deny the reads under `permissions.deny`.",
-        level=None if size >= threshold("flood-kilobytes") * 1000 else "info",
-        waste=Waste((), "read", unread_tokens=largest // _BYTES_A_TOKEN),
+        "Deny the reads under `permissions.deny`, or name them in a section on files to skip, "
+        f"which adds about {estimate(text, project.settings.model):,} tokens to each launch.",
+        level=None if weight >= threshold("flood-kilobytes") * 1000 else "info",
+        waste=Waste((), "read", unread_tokens=one_read) if one_read else None,
         fix=_appending(home, text),
         detail=text,
         involves=tuple(bulk.pattern.partition("*")[0].rstrip("/") for bulk in bulks),

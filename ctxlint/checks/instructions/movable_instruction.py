@@ -1,35 +1,44 @@
-import re
 from collections.abc import Iterator
 
+from ctxlint.agents.choice import launch_for
 from ctxlint.agents.coloading import per
+from ctxlint.agents.entries import Entry
+from ctxlint.agents.visible_files import document_at
+from ctxlint.cuts.finding import find_moves, rule_patterns
+from ctxlint.cuts.move import LAST_SAFE, SMALLEST, UNSCOPED_RULE, Kind, Move, describe
+from ctxlint.cuts.reading import reading_of
 from ctxlint.findings import Problem, Waste, quote
 from ctxlint.markdown import phrases
-from ctxlint.markdown.document import Block, Document
 from ctxlint.markdown.prompt_text import INSTRUCTION_KINDS, PromptText
 from ctxlint.markdown.sentences import sentences_with
-from ctxlint.markdown.surroundings import section
 from ctxlint.project.files import Project
+from ctxlint.source import Span
+from ctxlint.tokens.estimate import estimate
 
 KINDS = INSTRUCTION_KINDS
-_STEPS = 5
-_WORTH_MOVING = 800  # Characters.
-_STEP = re.compile(r"^(?:#+ (?:Step )?)?\d+[.):] ", re.MULTILINE)
-_FOLDER = re.compile(r"[\w.-]++(?:/[\w.-]*+)++")
+_MOST_WARNINGS = 3
+# `derivable-content` warns of these, with the better advice to delete them.
+_DERIVABLE = (Kind.HISTORY, Kind.LAYOUT)
+
+
+def check_project(project: Project) -> Iterator[Problem]:
+    started = launch_for(project, model=project.settings.model, shared=True)
+    moves = find_moves(started, LAST_SAFE)
+    limit = project.settings.threshold("movable-tokens")
+    sizes = {move: estimate(move.text) for move in moves if move.kind not in _DERIVABLE}
+    largest = sorted(sizes, key=sizes.__getitem__, reverse=True)[:_MOST_WARNINGS]
+    for move in moves:
+        yield _of_move(move, is_warning=move in largest and sizes[move] >= limit)
+    moved_whole = {move.destination.path for move in moves}
+    for entry in started.startup:
+        if entry.path not in moved_whole and entry.path in project.files:
+            yield from _of_whole_file(project, entry, limit)
 
 
 def check_file(text: PromptText, project: Project) -> Iterator[Problem]:
     if per(project, text) != "launch":
         return
-    document, done = text.document, 0
-    for heading in document.headings:
-        if (
-            heading.level > 1
-            and heading.start >= done
-            and (found := _of_section(document, heading, project))
-        ):
-            done, problem = found
-            yield problem
-    for sentence in sentences_with(document, "movable-hook-cue"):
+    for sentence in sentences_with(text.document, "movable-hook-cue"):
         if phrases.has("movable-hook", sentence.words) and not _has_hooks(project):
             yield Problem(
                 sentence.span(),
@@ -39,33 +48,42 @@ def check_file(text: PromptText, project: Project) -> Iterator[Problem]:
             )
 
 
-def _of_section(document: Document, heading: Block, project: Project) -> tuple[int, Problem] | None:
-    source = document.source
-    title = source.text[heading.start : heading.end][:200].strip("#\n ")
-    folders = [name for name in _FOLDER.findall(title) if name.rstrip("/") in project.folders]
-    if not folders and not phrases.has("movable-procedure", title):
-        return None
-    end = max((block.end for block in section(document, heading)), default=heading.end)
-    body = source.text[heading.start : end]
-    if len(body) < _WORTH_MOVING or not (folders or len(_STEP.findall(body)) >= _STEPS):
-        return None
-    what, advice = (
-        "a procedure for one kind of task",
-        "Make it a skill, which loads when that task comes up.",
-    )
-    if folders:
-        what = f"about {quote(folders[0])} alone"
-        advice = (
-            f"Move it to a rule with `paths: {folders[0].rstrip('/')}/**`, "
-            "which loads when a file there is read."
-        )
-    summary = f"The section {quote(title)} is {what}, and loads at every launch."
-    return end, Problem(
-        source.span(heading.start, heading.start + len(body.rstrip())),
+def _of_move(move: Move, is_warning: bool) -> Problem:
+    summary, advice = describe(move)
+    return Problem(
+        move.span,
         summary,
-        advice,
-        waste=Waste((body,), "launch"),
+        f"{advice} `ctxlint trim` does it.",
+        level="warning" if is_warning else None,
+        waste=Waste((move.text,), "launch"),
+        involves=(move.destination.path,),
     )
+
+
+def _of_whole_file(project: Project, entry: Entry, limit: int) -> Iterator[Problem]:
+    """Yield advice on a file that `trim` leaves, since only its owner can judge its rules."""
+    document = document_at(project, entry.path)
+    if not document or entry.layer not in ("rule", "import"):
+        return
+    size, waste = estimate(entry.text), Waste((entry.text,), "launch")
+    if entry.layer == "rule" and size >= SMALLEST:
+        if patterns := rule_patterns(project, reading_of(document), ""):
+            yield Problem(
+                Span(entry.path),
+                UNSCOPED_RULE,
+                f"Add `paths:` with {', '.join(map(quote, patterns))}, "
+                "unless its hard rules must be known before any such file is read.",
+                waste=waste,
+            )
+    elif entry.importer and size >= limit and not entry.path.endswith(("AGENTS.md", "CLAUDE.md")):
+        yield Problem(
+            Span(entry.path),
+            f"{quote(entry.importer)} imports this file, so all of it loads at every launch.",
+            "Keep at launch the rules that every task needs, and replace the import with a line "
+            "that says when to read the rest.",
+            waste=waste,
+            involves=(entry.importer,),
+        )
 
 
 def _has_hooks(project: Project) -> bool:

@@ -1,3 +1,4 @@
+import math
 from collections.abc import Iterator
 
 from ctxlint.agents.catalog import catalog
@@ -15,7 +16,7 @@ from ctxlint.source import Span
 from ctxlint.tokens.estimate import estimate
 
 KINDS = INSTRUCTION_KINDS
-_MOVE = "Move what only some tasks need to skills, or to rules with `paths:`"
+_MOVE = "Move what only some tasks need to skills, docs or scoped rules, as `ctxlint trim` does"
 
 
 def check_file(text: PromptText, project: Project) -> Iterator[Problem]:
@@ -26,17 +27,29 @@ def check_file(text: PromptText, project: Project) -> Iterator[Problem]:
     if len(lines) > limit:
         often = per(project, text)
         is_standing = often == "launch" or text.kind == "instructions"
+        advice = _MOVE if is_standing else "Cut it, or split it by topic"
         yield Problem(
             Span(text.path),
-            f"This file sends {len(lines):,} lines, "
-            f"and an agent follows less of a file past about {limit}.",
-            f"{_MOVE}. The cost is that of the excess."
-            if is_standing
-            else "Cut it, or split it by topic. The cost is that of the excess.",
-            level=None if text.path in load_contexts(project) else "info",
+            f"This file sends {len(lines):,} lines, and `instruction-lines` is {limit:,}.",
+            f"{advice}. The cost is that of the excess.",
+            level=None if len(lines) > limit * _margin(project, text) else "info",
             waste=Waste(("\n".join(lines[limit:]),), often),
             size=(len(lines), "lines"),
         )
+
+
+def _margin(project: Project, text: PromptText) -> float:
+    """Return how many times the limit a file may be before its owner would act."""
+    contexts = load_contexts(project).get(text.path, ())
+    if text.third_party or not any(
+        each.client == "claude" or not each.occasion for each in contexts
+    ):
+        return math.inf
+    if "instruction-lines" in project.settings.thresholds:
+        return 1  # The team chose this limit.
+    if per(project, text) == "launch":
+        return 1.25
+    return 1.5 if text.kind == "instructions" else 3
 
 
 def check_project(project: Project) -> Iterator[Problem]:
@@ -64,16 +77,18 @@ def _over_at_launch(project: Project, texts: dict[str, str]) -> Iterator[Problem
     if (total := sum(sizes.values())) > limit:
         largest = sorted(sizes, key=sizes.__getitem__, reverse=True)
         first = next(iter(texts))
+        is_barely_over = total < limit * 1.1 and "launch-tokens" not in project.settings.thresholds
         yield Problem(
             Span(first),
             f"Each launch loads about {total:,} tokens of instructions, imports included, "
-            f"against a limit of {limit:,}; the largest part is {quote(largest[0])}.",
-            f"{_MOVE}: an import loads at launch too. The cost is that of the excess.",
+            f"and `launch-tokens` is {limit:,}; the largest part is {quote(largest[0])}.",
+            f"{_MOVE}. The cost is that of the excess.",
             tuple(
                 Span(path, label=f"about {sizes[path]:,} tokens")
                 for path in largest[:5]
                 if path != first
             ),
+            level="info" if is_barely_over else None,
             waste=Waste((whole[len(whole) * limit // total :],), "launch"),
             involves=tuple(texts),
             size=(total, "tokens"),

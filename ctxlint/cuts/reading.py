@@ -1,0 +1,160 @@
+"""What the passages of one file say: which must stay at launch, and which only describe."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Collection, Iterable, Iterator
+from functools import cache, cached_property
+
+from ctxlint.cuts.outline import Passage, Shape, outline
+from ctxlint.cuts.topics import EVERYDAY, Topic, topic_of
+from ctxlint.markdown import phrases
+from ctxlint.markdown.authorship import generated_ranges
+from ctxlint.markdown.document import Block, Document, per_document
+from ctxlint.markdown.mentions import find_mentions
+from ctxlint.markdown.sentences import sentences, words
+from ctxlint.markdown.stance import force
+from ctxlint.tokens.estimate import estimate
+
+_BUILD_COMMAND = re.compile(
+    r"(?m)(?:^[ \t$]*|`|&& )(?:[A-Z_]+=\S+ )?("
+    r"(?:npm|pnpm|yarn|bun|deno|make|just|task|cargo|go|dotnet|mvn|gradle|\./(?:gradlew|mvnw)|mix"
+    r"|swift|flutter|rake|bin/rails|uv|poetry)(?: run| task)? "
+    r"(?:build|test|lint|dev|start|check|type-?check|format|fmt|clippy|vet|bootRun)(?![\w:-])"
+    r"|(?:uv run |poetry run |python -m )?(?:pytest|ruff|mypy|tox)(?=[ `]|$))"
+)
+_DOCUMENT_NAME = re.compile(r"\w\.mdc?\b")
+
+
+class Reading:
+    def __init__(self, document: Document) -> None:
+        self.document, self.text = document, document.source.text
+        self.root = outline(document)
+        self._size = cache(lambda passage: estimate(self.own_text(passage)))
+        self._rules: dict[tuple[Passage, bool], bool] = {}
+
+    def own_text(self, passage: Passage) -> str:
+        return "\n".join(self.document.source.lines[passage.start : passage.stop])
+
+    def size(self, passages: Iterable[Passage]) -> int:
+        """Return the estimated tokens of the passages' own lines."""
+        return sum(map(self._size, passages))
+
+    @cached_property
+    def everyday_commands(self) -> set[str]:
+        """The build commands that the file's sections on commands give."""
+        sections = (each for each in self.root.walk() if each.shape is Shape.HEADING)
+        return {
+            command
+            for section in sections
+            if topic_of(section.title) is Topic.COMMANDS
+            for passage in section.walk()
+            for command in _BUILD_COMMAND.findall(self.own_text(passage))
+        }
+
+    def free_passages(
+        self, passages: Iterable[Passage], known_commands: Collection[str], is_task: bool
+    ) -> Iterator[Passage]:
+        """Yield what may leave, at any depth. Headings and lead-ins are not yielded."""
+        for passage in passages:
+            if passage.is_section:
+                topic = topic_of(passage.title)
+                # A task has commands, an overview and a workflow of its own.
+                is_kept = topic is Topic.BINDING if is_task else topic in EVERYDAY
+                if not is_kept and not self.is_hard_rule(passage, is_task):
+                    yield from self.free_passages(passage.children, known_commands, is_task)
+            elif not self._stays(passage, known_commands, is_task):
+                if passage.children:
+                    yield from self.free_passages(passage.children, known_commands, is_task)
+                else:
+                    yield passage
+
+    def is_hard_rule(self, passage: Passage, bans_only: bool = False) -> bool:
+        """With `bans_only`, a calm "must" is taken for a part of a task or a specification."""
+        key = passage, bans_only
+        if key not in self._rules:
+            self._rules[key] = any(self._binds(block, bans_only) for block in passage.blocks)
+        return self._rules[key]
+
+    def directive_share(self, passages: Iterable[Passage]) -> float:
+        """Return how much of the passages, from 0 to 1, tells the agent what to do."""
+        blocks = [block for passage in passages for block in passage.blocks]
+        directing = (
+            sentence.end - sentence.start
+            for block in blocks
+            for sentence in sentences(self.document, block)
+            if force(sentence)
+        )
+        return sum(directing) / max(sum(block.end - block.start for block in blocks), 1)
+
+    def _stays(self, passage: Passage, known_commands: Collection[str], is_task: bool) -> bool:
+        text = self.own_text(passage)
+        if passage.shape is Shape.COMMENT or self._is_fixed(passage):
+            return True
+        if _DOCUMENT_NAME.search(text) and phrases.has("cut-pointer", text):
+            return not (is_task and passage.shape is Shape.STEPS)
+        if self._is_index(passage):
+            return True
+        if not is_task and any(each not in known_commands for each in _BUILD_COMMAND.findall(text)):
+            return True
+        return self.is_hard_rule(passage, bans_only=is_task)
+
+    def _is_index(self, passage: Passage) -> bool:
+        """A table of the project's documents is how the agent finds them."""
+        text = self.own_text(passage).strip()
+        if passage.blocks[-1].kind != "cell" and passage.shape is not Shape.BULLET:
+            return False
+        section = passage.parent
+        while section and not section.is_section:
+            section = section.parent
+        if section and topic_of(section.title) is not None:
+            return False
+        return len(_DOCUMENT_NAME.findall(text)) * 2 > text.count("\n")
+
+    def _binds(self, block: Block, bans_only: bool) -> bool:
+        if block.parent and block.parent.kind == "TableHead":
+            return False
+        written = self.text[block.start : block.end]
+        if block.kind == "code":
+            return phrases.has("cut-stress-cased", written)
+        if self._is_foreign or phrases.has("common-foreign-words", written):
+            is_known = phrases.has("cut-foreign-known", self.text[:20_000])
+            if phrases.has("cut-foreign-rule", written) if is_known else self._is_foreign:
+                return True
+        if not phrases.has("cut-rule-cue", written):
+            return False
+        if phrases.has("cut-stress-cased", words(self.document, block)):
+            return True
+        hard = ("prohibition",) if bans_only else ("prohibition", "obligation")
+        return any(
+            force(sentence) in hard or phrases.has("cut-rule", sentence.own_words)
+            for sentence in sentences(self.document, block)
+        )
+
+    def _is_fixed(self, passage: Passage) -> bool:
+        """Tell whether a passage imports a file or is written by a tool."""
+        start, end = passage.blocks[0].start, passage.blocks[-1].end
+        imports = self._imports
+        return bisect_right(imports, end) > bisect_right(imports, start - 1) or any(
+            first < end and start < last for first, last in self._generated
+        )
+
+    @cached_property
+    def _is_foreign(self) -> bool:
+        """Whether most of the file is in a language that has no phrases."""
+        sample = self.text[:20_000]
+        foreign = len(phrases.find("common-foreign-words", sample))
+        return foreign >= 5 and foreign * 10 > len(phrases.find("common-words", sample))
+
+    @cached_property
+    def _imports(self) -> list[int]:
+        mentions = find_mentions(self.document)
+        return [each.start for each in mentions if each.is_scanned and re.search("[./]", each.word)]
+
+    @cached_property
+    def _generated(self) -> list[tuple[int, int]]:
+        return list(generated_ranges(self.document))
+
+
+@per_document
+def reading_of(document: Document) -> Reading:
+    return Reading(document)

@@ -1,0 +1,213 @@
+"""The sections of one launch file that only some tasks need."""
+
+import posixpath
+import re
+from collections.abc import Collection, Iterator, Sequence
+
+from ctxlint.cuts.destinations import Destination, Destinations, Form, Origin
+from ctxlint.cuts.move import SMALLEST, Kind, Move, wording
+from ctxlint.cuts.outline import Passage, Shape, last_line
+from ctxlint.cuts.reading import Reading
+from ctxlint.cuts.scopes import folder_of, language_patterns, source_patterns
+from ctxlint.cuts.topics import EVERYDAY, Topic, topic_of
+from ctxlint.markdown import phrases
+from ctxlint.project.files import Project
+
+_LONG = 3 * SMALLEST
+_LARGEST = 4000  # Tokens. A larger section is moved by its subsections, so that each is read alone.
+_MOSTLY_ORDERS = 0.25  # A share of a text. Below it, the text describes.
+_MOST_SUBJECTS = 160  # Characters of a pointer.
+_NUMBERED = re.compile(r"(?mi)^(?:#+ |\*\*|# )?(?:step )?\d+(?:[.):]|단계)")
+_KINDS = {
+    Topic.HISTORY: Kind.HISTORY,
+    Topic.TROUBLE: Kind.TROUBLESHOOTING,
+    Topic.TASK: Kind.PROCEDURE,
+    Topic.LAYOUT: Kind.LAYOUT,
+    Topic.COMMITS: Kind.GUIDANCE,
+    Topic.TESTS: Kind.GUIDANCE,
+    Topic.SUBJECT: Kind.GUIDANCE,
+    Topic.CONVENTIONS: Kind.CONVENTIONS,
+    Topic.STACK: Kind.OTHER,
+}
+_OWN_POINTERS = (
+    Topic.HISTORY,
+    Topic.TROUBLE,
+    Topic.LAYOUT,
+    Topic.COMMITS,
+    Topic.TESTS,
+    Topic.CONVENTIONS,
+)
+
+
+class SectionFinder:
+    def __init__(
+        self,
+        project: Project,
+        reading: Reading,
+        origin: Origin,
+        destinations: Destinations,
+        known_commands: Collection[str],
+        riskiest: Kind,
+    ) -> None:
+        self.project, self.reading, self.origin = project, reading, origin
+        self.destinations, self.known_commands = destinations, known_commands
+        self.riskiest = riskiest
+
+    def moves(self, is_about_one_thing: bool) -> Iterator[Move]:
+        """A rule or an import may go whole. CLAUDE.md's own title is only the project's name."""
+        root = self.reading.root
+        headings = [each for each in root.children if each.is_section]
+        if is_about_one_thing:
+            tops = headings or [root]
+        else:
+            has_title = headings and headings[0].level == 1 and len(headings) <= 3
+            tops = [*headings[0].children, *headings[1:]] if has_title else headings
+        for section in tops:
+            yield from self._within(section, None)
+
+    def _within(self, section: Passage, above: Topic | None) -> Iterator[Move]:
+        reading = self.reading
+        if not section.is_section or (size := reading.size(section.walk())) < SMALLEST:
+            return
+        topic = topic_of(section.title)
+        if topic is Topic.BINDING or reading.is_hard_rule(section):
+            return
+        # Under "Commands" or "Workflow", a title has to name something that is seldom needed.
+        is_seldom = topic in (Topic.HISTORY, Topic.TROUBLE, Topic.TASK, Topic.COMMITS)
+        if topic is None or (above in (Topic.COMMANDS, Topic.CONDUCT) and not is_seldom):
+            topic = above
+        subsections = [each for each in section.children if each.is_section]
+        inherited = None if topic is Topic.INTRODUCTION else topic
+        apart = {each for each in subsections if self._stands_apart(each, topic, size)}
+        move = None if topic in EVERYDAY else self._move(section, topic, apart)
+        yield from filter(None, [move])
+        for subsection in subsections:
+            if subsection in apart or not move:
+                yield from self._within(subsection, inherited)
+
+    def _stands_apart(self, section: Passage, above: Topic | None, whole_size: int) -> bool:
+        """A release procedure among the coding rules gets a file and a pointer of its own."""
+        topic, size = topic_of(section.title), self.reading.size(section.walk())
+        if whole_size > _LARGEST and size > _LONG and above is not Topic.CONVENTIONS:
+            return True
+        is_other = topic not in (above, None) and size > _LONG
+        return is_other and (topic is Topic.TASK or above in (None, Topic.CONVENTIONS))
+
+    def _move(self, section: Passage, topic: Topic | None, apart: set[Passage]) -> Move | None:
+        reading, source = self.reading, self.reading.document.source
+        own = [each for each in section.children if each not in apart]
+        leaving = tuple(reading.free_passages(own, self.known_commands, topic is Topic.TASK))
+        gone = set(leaving)
+        leaves = (p for each in own for p in each.walk() if not p.is_section and not p.children)
+        staying = [passage for passage in leaves if passage not in gone]
+        # Where most of it binds, the rest is there to explain that.
+        if reading.size(leaving) < max(SMALLEST, reading.size(staying) // (3 if topic else 1)):
+            return None
+        body = "\n".join(map(reading.own_text, leaving))
+        folder = None
+        if topic not in (Topic.HISTORY, Topic.TASK, Topic.TESTS):
+            folder = folder_of(self.project, self.origin.base, section.title, body)
+        kind = Kind.FOLDER if folder else self._kind(section, topic, leaving)
+        if kind is None or kind > self.riskiest:
+            return None
+        subjects = _subjects(section, leaving)
+        destination = self._destination(kind, section.title, subjects, body, folder)
+        if destination is None:
+            return None
+        if destination.form is Form.RULE:
+            key = "scoped"
+        elif folder:
+            key, subjects = "folder", f"{folder}/"
+        else:
+            is_own = topic in _OWN_POINTERS and topic is topic_of(section.title)
+            key = topic.value if topic and is_own else "other"
+        path = posixpath.relpath(destination.path, self.origin.base or ".")
+        first = section.stop if section.shape is Shape.FILE else section.start
+        return Move(
+            kind,
+            self.origin,
+            source.line_span(first + 1, last_line(reading.document, section)),
+            section.title,
+            destination,
+            "\n".join(map(reading.own_text, departing(section, leaving))),
+            wording(key, source.text, path, subjects),
+            section,
+            leaving,
+            len(staying),
+        )
+
+    def _kind(
+        self, section: Passage, topic: Topic | None, leaving: Sequence[Passage]
+    ) -> Kind | None:
+        reading = self.reading
+        blocks = [block for passage in leaving for block in passage.blocks]
+        size = sum(block.end - block.start for block in blocks)
+        code = sum(b.end - b.start for b in blocks if b.kind == "code" and b.language)
+        if topic in (None, Topic.REFERENCE, Topic.SUBJECT) and code * 2 > max(size, 1500):
+            return Kind.TUTORIAL
+        if topic in _KINDS:
+            is_scoped = topic is Topic.CONVENTIONS and language_patterns(
+                self.project, section.title
+            )
+            return Kind.GUIDANCE if is_scoped else _KINDS[topic]
+        if topic is None and self.riskiest < Kind.GUIDANCE:
+            return None
+        describes = reading.directive_share(leaving) < _MOSTLY_ORDERS
+        if topic:
+            return Kind.REFERENCE if describes else Kind.GUIDANCE
+        if describes:
+            return Kind.DESCRIPTION
+        return Kind.OTHER if reading.size(leaving) > _LONG else None
+
+    def _destination(
+        self, kind: Kind, title: str, subjects: str, body: str, folder: str | None
+    ) -> Destination | None:
+        offer, origin = self.destinations, self.origin
+        if kind is Kind.CONVENTIONS:
+            best = offer.rule(origin, title, source_patterns(self.project))
+        elif folder:
+            best = offer.rule(
+                origin, title, (f"/{folder}/**" if "/" not in folder else f"{folder}/**",)
+            )
+            best = best or offer.nested(origin, folder)
+        elif kind is Kind.PROCEDURE and len(_NUMBERED.findall(body)) >= 3:
+            description = wording("skill", self.reading.text, subjects=subjects)
+            best = offer.skill(origin, title, description, body)
+        elif kind is Kind.GUIDANCE:
+            best = offer.rule(origin, title, language_patterns(self.project, title))
+        else:
+            best = None
+        return best or offer.doc(origin, title)
+
+
+def departing(section: Passage, leaving: Collection[Passage]) -> list[Passage]:
+    """Return what leaves, with the headings and lead-ins under which nothing is left."""
+    gone = set(leaving)
+    inside = list(section.walk())[1:]
+    for passage in reversed(inside):
+        if passage.children and gone.issuperset(passage.children):
+            gone.add(passage)
+    return [passage for passage in inside if passage in gone]
+
+
+def with_labels(section: Passage, leaving: Collection[Passage]) -> list[Passage]:
+    """Return what leaves, with every heading and lead-in above it up to the section's own."""
+    needed = set(leaving)
+    whole = list(section.walk())
+    for passage in reversed(whole):
+        if not needed.isdisjoint(passage.children):
+            needed.add(passage)
+    return [passage for passage in whole if passage in needed and passage.shape is not Shape.FILE]
+
+
+def _subjects(section: Passage, leaving: Collection[Passage]) -> str:
+    """Name a section and its parts, so that the agent can tell when it needs them."""
+    parts = [each for each in with_labels(section, leaving) if each.is_section]
+    named = [each.title for each in parts if each.parent is section and each.title]
+    shown: list[str] = []
+    for title in (re.sub(r"\s*[(（].*", "", each) for each in named):
+        if not phrases.has("cut-introduction", title) and sum(map(len, shown)) < _MOST_SUBJECTS:
+            shown.append(title[:60])
+    listed = f" ({', '.join(shown)})" if shown else ""
+    # An `@` could make the pointer an import.
+    return f"{section.title[:80]}{listed}".replace("@", "").replace("`", "")

@@ -1,0 +1,1 @@
+"""Carries cuts out: the edits, their links, the plan and its writing."""

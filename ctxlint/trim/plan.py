@@ -1,0 +1,123 @@
+"""Chooses moves, the safest first, and measures the launch that they would leave."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ctxlint.agents.agent_launch import AgentLaunch
+from ctxlint.agents.choice import launch_for
+from ctxlint.agents.launch_size import tokens_by_path
+from ctxlint.cuts.finding import find_moves
+from ctxlint.cuts.move import LAST_SAFE, Kind, Move, savings
+from ctxlint.engine.ignoring import apply_ignores, read_ignores
+from ctxlint.engine.pipeline import _ignored_by_path, analyse
+from ctxlint.errors import CtxlintError
+from ctxlint.findings import Finding, Problem
+from ctxlint.pages import rules_named
+from ctxlint.project.files import Project
+from ctxlint.tokens.meter import Meter
+from ctxlint.trim.editing import contents_after
+
+RULE = "movable-instruction"
+# What a move could break: an import, a header, a rule's scope, the listing or the budget of a read.
+_GUARDS = ("loading", "skill-listing-overflow", "over-budget")
+
+
+class Outcome(NamedTuple):
+    moves: list[Move]
+    contents: dict[str, bytes]  # Of each file that changes or is made.
+    launch: AgentLaunch
+    tokens: int
+
+
+@dataclass(frozen=True)
+class Plan:
+    before: int
+    target: int | None
+    outcome: Outcome
+    savings: dict[Move, int]
+    lowest: int  # Where the target is out of reach, what every move together would leave.
+    exact: bool
+
+    @property
+    def is_reached(self) -> bool:
+        return self.target is None or self.outcome.tokens <= self.target
+
+
+def plan_trim(started: AgentLaunch, meter: Meter, target: int | None) -> Plan:
+    """With no target, make every safe move, and more if the budget for a launch needs them."""
+    project = started.visible.project
+    budget = project.settings.budget.launch
+    goal = budget if target is None else target
+    moves = wanted_moves(started, LAST_SAFE if goal is None else Kind.OTHER)
+    saved = savings(moves, meter)
+    before = tokens_by_path(started, meter).total()
+    faults_before = _faults(project) if moves else []
+    while True:
+        least = 0 if target is not None else sum(move.kind <= LAST_SAFE for move in moves)
+        outcome = _fewest(started, meter, moves, least, [saved[move] for move in moves], goal)
+        lowest = outcome.tokens
+        if goal is not None and lowest > goal:
+            # The least safe moves are worth their risk only where they reach the target.
+            outcome = _outcome(started, meter, [m for m in moves if m.kind < Kind.CONVENTIONS])
+        harmful = _harmful(outcome, faults_before)
+        if not harmful:
+            return Plan(before, goal, outcome, saved, lowest, meter.exact)
+        moves = [move for move in moves if move not in harmful]
+
+
+def wanted_moves(started: AgentLaunch, riskiest: Kind) -> list[Move]:
+    """Return the moves but those for which the owner has silenced `movable-instruction`."""
+    moves = find_moves(started, riskiest)
+    findings = [Finding(RULE, "info", Problem(m.span, "", "")) for m in moves]
+    project = started.visible.project
+    findings, _ = apply_ignores(findings, read_ignores(project, {m.origin.path for m in moves}))
+    heard = {finding.span for finding in findings if not _ignored_by_path(project, finding)}
+    return [move for move in moves if move.span in heard]
+
+
+def _fewest(
+    started: AgentLaunch,
+    meter: Meter,
+    moves: list[Move],
+    count: int,
+    savings: Sequence[int],
+    goal: int | None,
+) -> Outcome:
+    """Take moves in order, at least `count`, until the launch as measured is within the goal."""
+    while True:
+        outcome = _outcome(started, meter, moves[:count])
+        excess = 0 if goal is None else outcome.tokens - goal
+        if excess <= 0 or count == len(moves):
+            return outcome
+        while excess > 0 and count < len(moves):
+            excess -= savings[count]
+            count += 1
+
+
+def _outcome(started: AgentLaunch, meter: Meter, moves: list[Move]) -> Outcome:
+    project = started.visible.project
+    contents = contents_after(project, moves)
+    if contents:
+        changed = project.with_changes(contents)
+        started = launch_for(changed, started.cwd, meter.model, agent=started.agent)
+    return Outcome(moves, contents, started, tokens_by_path(started, meter).total())
+
+
+def _faults(project: Project) -> list[Finding]:
+    findings = analyse(project.afresh(), rules_named(_GUARDS)).findings
+    return [finding for finding in findings if finding.level != "info"]
+
+
+def _harmful(outcome: Outcome, before: list[Finding]) -> set[Move]:
+    """Return the moves that would bring a new error or warning with them."""
+    after = _faults(outcome.launch.visible.project) if outcome.moves else []
+    risen = Counter(f.rule for f in after) - Counter(f.rule for f in before)
+    new = [finding for finding in after if finding.rule in risen]
+    paths = {path for f in new for path in (*(s.path for s in f.spans), *f.problem.involves)}
+    harmful = {move for move in outcome.moves if move.destination.path in paths}
+    harmful = harmful or {move for move in outcome.moves if move.origin.path in paths}
+    if new and not harmful:
+        raise CtxlintError(f"the moves would cause a new `{new[0].rule}`: {new[0].problem.summary}")
+    return harmful
