@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from ctxlint.engine.focus import Focus, focus_on
+from ctxlint.engine.focus import focus_on
 from ctxlint.engine.pipeline import analyse, is_ignored_by_path
 from ctxlint.engine.selection import selected_rules
 from ctxlint.findings import Finding, Level, at_least
@@ -158,11 +158,3 @@ def relocated(finding: Finding, prefix: str) -> Finding:
         fix=fix,
     )
     return replace(finding, problem=problem)
-
-
-def review(
-    project: Project, rules: Collection[str], focus: Focus, *, with_info: bool, use_baseline: bool
-) -> Review:
-    return review_project(
-        project, Options(tuple(rules), (), None, with_info, use_baseline), focus.paths
-    )

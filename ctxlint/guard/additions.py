@@ -6,9 +6,9 @@ from functools import partial
 
 from ctxlint.agents.auto_memory import INDEX
 from ctxlint.engine.accepting import SECRETS
-from ctxlint.engine.focus import focus_on
-from ctxlint.engine.review import review
-from ctxlint.engine.selection import selected_rules
+from ctxlint.engine.review import Options, review_project
+from ctxlint.engine.selection import UNCHECKED
+from ctxlint.errors import CtxlintError
 from ctxlint.findings import Finding
 from ctxlint.project.files import Project
 
@@ -17,13 +17,21 @@ def added_findings(before: Project, after: Project, path: str) -> list[Finding]:
     """Return the warnings and errors that involve the path and that the edit brings about."""
     # A note is written before its entry in the index, so it is no fault that it has none yet.
     is_index = path.rpartition("/")[2] == INDEX
-    left_out = ["python"] if is_index else ["python", "memory-index"]
-    rules = selected_rules(after.settings, ignore=left_out)
-    examine = partial(review, focus=focus_on(after, [path]), with_info=False)
-    new = examine(after, rules, use_baseline=True).findings
-    if not new:
-        return []
-    old = examine(before, {finding.rule for finding in new}, use_baseline=False).findings
+    options = Options(
+        ignore=("python",) if is_index else ("python", "memory-index"), fail_on="error"
+    )
+    review = review_project(after, options, [path])
+    # A check that failed is for the user to hear of, and nothing that the agent can mend.
+    found = [f for f in review.findings if not (review.failures and f.rule == UNCHECKED)]
+    added = _absent_before(found, before, after, path) if found else []
+    if review.failures and not added:
+        raise CtxlintError(review.failures[0])
+    return added
+
+
+def _absent_before(new: list[Finding], before: Project, after: Project, path: str) -> list[Finding]:
+    options = Options(select=tuple({finding.rule for finding in new}), use_baseline=False)
+    old = review_project(before, options, [path]).findings
     # An old problem stays old if its words are untouched, or if it reads the same after a rewrite.
     old, new = _unmatched(old, new, partial(_words, before), partial(_words, after))
     new = _unmatched(old, new, _summary, _summary)[1]

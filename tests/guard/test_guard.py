@@ -246,3 +246,11 @@ def test_its_own_failure_is_shown_and_does_not_block(
     outcome = agent.send(data or event(tree, "CLAUDE.md", content=DEAD_IMPORT), *arguments)
     assert (outcome.status, outcome.out) == (1, "")
     assert cause in outcome.err
+
+
+def test_a_check_that_crashes_does_not_look_like_a_pass(agent, tree, monkeypatch):
+    monkeypatch.delenv("CTXLINT_DEBUG")
+    monkeypatch.setattr("ctxlint.checks.loading.dead_import.check_file", lambda *_: 1 / 0)
+    outcome = agent.send(event(tree, "CLAUDE.md", content=DEAD_IMPORT))
+    assert (outcome.status, outcome.out) == (1, "")
+    assert "dead-import" in outcome.err
