@@ -11,7 +11,7 @@ from ctxlint.agents.launch_size import tokens_by_path
 from ctxlint.cuts.finding import find_moves
 from ctxlint.cuts.move import LAST_SAFE, Kind, Move, savings
 from ctxlint.engine.ignoring import apply_ignores, read_ignores
-from ctxlint.engine.pipeline import _ignored_by_path, analyse
+from ctxlint.engine.pipeline import analyse, is_ignored_by_path
 from ctxlint.errors import CtxlintError
 from ctxlint.findings import Finding, Problem
 from ctxlint.pages import rules_named
@@ -73,7 +73,7 @@ def wanted_moves(started: AgentLaunch, riskiest: Kind) -> list[Move]:
     findings = [Finding(RULE, "info", Problem(m.span, "", "")) for m in moves]
     project = started.visible.project
     findings, _ = apply_ignores(findings, read_ignores(project, {m.origin.path for m in moves}))
-    heard = {finding.span for finding in findings if not _ignored_by_path(project, finding)}
+    heard = {f.span for f in findings if not is_ignored_by_path(project, RULE, f.span.path)}
     return [move for move in moves if move.span in heard]
 
 
