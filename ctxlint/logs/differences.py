@@ -54,9 +54,8 @@ _PATTERNS = {
 }
 _NEARBY = 80
 _WORD_END = re.compile(r"[A-Za-z0-9]{0,60}\Z")
-_PIECE_END = re.compile(r"\n|\\n|\. ")
 _WORD = re.compile(r"\w+")
-_SHORTEST_PIECE = 20
+_PROBES, _PROBE_LENGTH = 8, 24  # A quick test of whether two long texts are worth comparing.
 
 
 def first_difference(before: str, after: str) -> tuple[Kind, Difference]:
@@ -73,14 +72,27 @@ def shared_ends(before: str, after: str) -> tuple[int, int]:
     """Return how many characters of `after` are old: before the first change, and after it."""
     head = shared_length(before, after)
     tail = _shared_tail(before, after, head)
-    if min(len(before), len(after)) - head - tail < 10 * _SHORTEST_PIECE:
-        return head, tail
-    # Between two changes, whole lines and sentences may be the same.
-    old = set(_PIECE_END.split(before[head : len(before) - tail]))
-    pieces = _PIECE_END.split(after[head : len(after) - tail])
-    same = sum(len(each) + 1 for each in pieces if each in old)
-    is_chance = same * 4 < len(after) - head - tail
-    return head, tail + (0 if is_chance else same)
+    old, new = before[head : len(before) - tail], after[head : len(after) - tail]
+    return head, tail + _shared_between_changes(old, new)
+
+
+def _shared_between_changes(old: str, new: str) -> int:
+    """Count the lines and sentences that both have, if that is most of the text.
+
+    Less is taken for chance, as when two searches retrieve some of the same documents.
+    """
+    if min(len(old), len(new)) < _PROBES * _PROBE_LENGTH:
+        return 0
+    starts = range(0, len(new) - _PROBE_LENGTH, len(new) // _PROBES)
+    if sum(new[at : at + _PROBE_LENGTH] in old for at in starts) < _PROBES // 2:
+        return 0
+    known = set(_sentences(old))
+    same = sum(len(each) + 1 for each in _sentences(new) if each in known)
+    return same if 3 * same >= 2 * len(new) else 0
+
+
+def _sentences(text: str) -> list[str]:
+    return text.replace("\\n", " \n").replace(". ", ".\n").split("\n")
 
 
 def _changed_value(before: str, after: str, at: int) -> tuple[Kind, int]:
@@ -112,7 +124,7 @@ def _start_of_match(pattern: re.Pattern[str], text: str, at: int) -> int | None:
 
 
 def _is_reordered(before: str, after: str, start: int) -> bool:
-    if len(before) != len(after):
+    if len(before) != len(after) or any(before.count(c) != after.count(c) for c in "e 1"):
         return False
     end = len(after) - _shared_tail(before, after, start)
     rest = _WORD.match(after, end)

@@ -74,7 +74,8 @@ class Replay:
         price = caching_rules()["batch-price"] if exchange.is_batch else 1
         sent = Sent(place, self._summary.requests, exchange.time, prompt, array("q", hashes))
         sent.cached = usage.read + usage.write
-        likeness = self._relatives.closest(sent)
+        is_cacheable = usage.tokens >= minimum_tokens(prompt.model)
+        likeness = self._relatives.closest(sent) if is_cacheable else None
         miss = likeness and explain_miss(sent, likeness, prediction, recorded)
         fixed = usage
         if likeness and miss:
