@@ -17,6 +17,7 @@ from ctxlint.audit.launch_bill import (
 )
 from ctxlint.audit.pricing import Pricing
 from ctxlint.audit.request_bills import RequestBill, request_bills
+from ctxlint.engine.copies import without_copies
 from ctxlint.engine.pipeline import find, priced
 from ctxlint.engine.selection import selected_rules
 from ctxlint.findings import Finding
@@ -75,7 +76,9 @@ def audit(
 ) -> Bill:
     started = launch_for(project, cwd, meter.model, agent=agent)
     change = change_since(base, started, meter) if base else None
-    findings = priced(find(project, selected_rules(project.settings)), meter)
+    findings = priced(
+        without_copies(project, find(project, selected_rules(project.settings))), meter
+    )
     return Bill(
         project=project,
         name=(project.root / cwd).name,

@@ -1,14 +1,12 @@
 """`ctxlint audit`."""
 
-import sys
-from contextlib import AbstractContextManager, nullcontext
-
 import click
 
 from ctxlint.audit.bill import Bill, audit
 from ctxlint.audit.pricing import Pricing
 from ctxlint.cli._options import (
     agent_option,
+    exit_status,
     folder_within,
     format_option,
     model_option,
@@ -17,6 +15,7 @@ from ctxlint.cli._options import (
     tokens_option,
     user_option,
 )
+from ctxlint.cli._progress import showing_progress
 from ctxlint.project.opening import open_project
 from ctxlint.report.audit_json import audit_json
 from ctxlint.report.audit_markdown import audit_markdown
@@ -62,19 +61,10 @@ def command(
         turns or usual.turns,
         requests_per_day or usual.requests_per_day,
     )
-    # Exact counts have their own bar.
-    with _spinner(shown=sys.stderr.isatty() and not meter.exact):
+    with showing_progress():
         bill = audit(project, folder_within(project, folder), meter, pricing, base, agent)
     _print(bill, output)
-    return 0
-
-
-def _spinner(shown: bool) -> AbstractContextManager[object]:
-    if not shown:
-        return nullcontext()
-    from rich.console import Console
-
-    return Console(stderr=True).status("Reading the project")
+    return exit_status(project.failures)
 
 
 def _print(bill: Bill, output: str) -> None:

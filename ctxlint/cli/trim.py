@@ -15,6 +15,7 @@ from ctxlint.cli._options import (
     open_meter,
     tokens_option,
 )
+from ctxlint.cli._progress import showing_progress
 from ctxlint.project.opening import open_project
 from ctxlint.report.json_report import dump
 from ctxlint.report.trim_report import trim_diff, trim_json, trim_summary
@@ -52,7 +53,8 @@ def command(
     meter = open_meter(project, model, tokens)
     started = launch_for(project, folder_within(project, folder), meter.model, agent=agent)
     goal = None if target is None else _goal(target, tokens_by_path(started, meter).total())
-    plan = plan_trim(started, meter, goal)
+    with showing_progress():
+        plan = plan_trim(started, meter, goal)
     if write:
         write_all(project, plan.outcome.contents)
     if output == "json":

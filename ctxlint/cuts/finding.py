@@ -81,7 +81,8 @@ def _is_ours(project: Project, entry: Entry) -> bool:
         and path in project.files
         and not project.is_excluded(path)
         and not is_third_party(project, path)
-        and "\N{REPLACEMENT CHARACTER}" not in entry.text
+        and (source := project.read(path)) is not None
+        and "\N{REPLACEMENT CHARACTER}" not in source.text
     )
 
 

@@ -1,7 +1,7 @@
 """What the passages of one file say: which must stay at launch, and which only describe."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache, cached_property
 
@@ -12,7 +12,7 @@ from ctxlint.markdown.authorship import generated_ranges
 from ctxlint.markdown.document import Block, Document, per_document
 from ctxlint.markdown.mentions import find_mentions
 from ctxlint.markdown.sentences import sentences, words
-from ctxlint.markdown.stance import force
+from ctxlint.markdown.stance import bare, force
 from ctxlint.tokens.estimate import estimate
 
 _BUILD_COMMAND = re.compile(
@@ -22,6 +22,7 @@ _BUILD_COMMAND = re.compile(
     r"(?:build|test|lint|dev|start|check|type-?check|format|fmt|clippy|vet|bootRun)(?![\w:-])"
     r"|(?:uv run |poetry run |python -m )?(?:pytest|ruff|mypy|tox)(?=[ `]|$))"
 )
+_WARNING_SIGNS = ("❌", "🚫", "⛔", "🚨", "⚠")
 _DOCUMENT_NAME = re.compile(r"\w\.mdc?\b")
 
 
@@ -116,13 +117,16 @@ class Reading:
         written = self.text[block.start : block.end]
         if block.kind == "code":
             return phrases.has("cut-stress-cased", written)
+        if block.parent and block.parent.kind == "Item" and written.startswith(_WARNING_SIGNS):
+            return True
         if self._is_foreign or phrases.has("common-foreign-words", written):
             is_known = phrases.has("cut-foreign-known", self.text[:20_000])
             if phrases.has("cut-foreign-rule", written) if is_known else self._is_foreign:
                 return True
         if not phrases.has("cut-rule-cue", written):
             return False
-        if phrases.has("cut-stress-cased", words(self.document, block)):
+        said = words(self.document, block)
+        if phrases.has("cut-stress-cased", said) or phrases.has("directive-label", bare(said)):
             return True
         hard = ("prohibition",) if bans_only else ("prohibition", "obligation")
         return any(
@@ -131,12 +135,9 @@ class Reading:
         )
 
     def _is_fixed(self, passage: Passage) -> bool:
-        """Tell whether a passage imports a file or is written by a tool."""
         start, end = passage.blocks[0].start, passage.blocks[-1].end
-        imports = self._imports
-        return bisect_right(imports, end) > bisect_right(imports, start - 1) or any(
-            first < end and start < last for first, last in self._generated
-        )
+        starts, ends = self._fixed
+        return bisect_left(starts, end) > bisect_right(ends, start)
 
     @cached_property
     def _is_foreign(self) -> bool:
@@ -146,13 +147,19 @@ class Reading:
         return foreign >= 5 and foreign * 10 > len(phrases.find("common-words", sample))
 
     @cached_property
-    def _imports(self) -> list[int]:
-        mentions = find_mentions(self.document)
-        return [each.start for each in mentions if each.is_scanned and re.search("[./]", each.word)]
+    def _fixed(self) -> tuple[list[int], list[int]]:
+        """The sorted starts and ends of what cannot move.
 
-    @cached_property
-    def _generated(self) -> list[tuple[int, int]]:
-        return list(generated_ranges(self.document))
+        An import would stop loading, a tool would write its text again, and a credential would be
+        hidden from the check that reports it.
+        """
+        mentions = (each for each in find_mentions(self.document) if each.is_scanned)
+        ranges = [
+            *((each.start, each.end) for each in mentions if re.search("[./]", each.word)),
+            *generated_ranges(self.document),
+            *((each.start, each.end) for each in self.document.source.credentials),
+        ]
+        return sorted(start for start, _ in ranges), sorted(end for _, end in ranges)
 
 
 @per_document

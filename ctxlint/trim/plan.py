@@ -106,8 +106,10 @@ def _outcome(started: AgentLaunch, meter: Meter, moves: list[Move]) -> Outcome:
 
 
 def _faults(project: Project) -> list[Finding]:
-    findings = analyse(project.afresh(), rules_named(_GUARDS)).findings
-    return [finding for finding in findings if finding.level != "info"]
+    analysis = analyse(project.afresh(), rules_named(_GUARDS))
+    if analysis.failures:
+        raise CtxlintError(f"nothing was moved, because {analysis.failures[0]}")
+    return [finding for finding in analysis.findings if finding.level != "info"]
 
 
 def _harmful(outcome: Outcome, before: list[Finding]) -> set[Move]:

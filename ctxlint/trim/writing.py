@@ -44,7 +44,5 @@ def _create(file: Path, data: bytes, undo: ExitStack) -> None:
 def _replace(file: Path, original: bytes, data: bytes, undo: ExitStack) -> None:
     if file.read_bytes() != original:
         raise OSError("it has changed since it was read")
-    if not file.stat().st_mode & 0o200:
-        raise OSError("it is read-only")
     write_atomically(file, data)
     undo.callback(write_atomically, file, original)

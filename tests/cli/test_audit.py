@@ -118,3 +118,88 @@ def test_the_page_refers_to_nothing_outside_itself(tree):
     links.feed(page)
     assert links.found == ("data:,",) and 'class="map"' in page and 'class="bar"' in page
     assert "<code>datetime.now()</code>" in page
+
+
+def test_the_section_gets_the_saving_and_launch_cuts_come_first(tree):
+    text = f"# Depot\n\n## Architecture\n\n{long_instructions(120)}\n## Tone\n\n"
+    tree.write(
+        {"CLAUDE.md": text + "Be brief.\n" * 90, "bot.py": CALLER, "helper.py": CLOCK_HELPER}
+    )
+    bill = audit(tree)
+    first, *rest = bill["cuts"]
+    assert (first["line"], first["end_line"], first["to"]) == (
+        3,
+        124,
+        ".claude/docs/architecture.md",
+    )
+    assert (
+        "oversize-instructions" not in [cut["rule"] for cut in rest]
+        and rest[-1]["per"] == "request"
+    )
+    tree.run("trim", "--write")
+    saved = bill["launch"]["tokens"] - audit(tree)["launch"]["tokens"]
+    assert first["tokens"] == bill["saving"]["launch_tokens_by_trim"] == pytest.approx(saved, abs=4)
+
+
+def test_sections_are_told_apart_under_two_titles(tree):
+    text = f"# Depot\n\n## Build\n\n{long_instructions(9)}\n## Ship\n\nSoon.\n\n# Notes\n\nNone.\n"
+    (file,) = audit(tree.write({"CLAUDE.md": text}))["launch"]["layers"][0]["files"]
+    assert {"Build", "Ship", "Notes"} <= {section["title"] for section in file["sections"]}
+
+
+def test_a_lock_file_is_not_priced_and_a_skip_list_says_what_it_adds(tree):
+    bill = audit(tree.write({"CLAUDE.md": "# Depot\n", "uv.lock": "[[package]]\n" * 90_000}))
+    assert bill["cuts"] == [] and "tokens to each launch" in bill["findings"][0]["message"]
+
+
+def test_the_budget_is_on_the_headline_figure_and_the_hook_holds_it(tree):
+    skill = "---\ndescription: Use when asked about depot {}, its bays or its lanes.\n---\nGo.\n"
+    tree.write({"CLAUDE.md": "# Depot\n"})
+    budget = audit(tree)["launch"]["tokens"]
+    tree.write({"ctxlint.toml": f"[budget]\nlaunch = {budget}\n"}).commit()
+    assert tree.run("check").status == 0
+    tree.write({".claude/skills/a/SKILL.md": skill.format(1)}).git("add", "-A")
+    outcome = tree.run("check", "--hook", ".claude/skills/a/SKILL.md")
+    assert outcome.status == 1 and f"about {audit(tree)['launch']['tokens']} tokens" in outcome.out
+
+
+def test_the_budget_of_a_read_is_for_one_file_and_not_its_folder(tree):
+    rule = '---\npaths: "src/{}.py"\n---\n' + long_instructions(10)
+    files = {f".claude/rules/{name}.md": rule.format(name) for name in "ab"}
+    tree.write(files | {"src/a.py": "", "src/b.py": "", "ctxlint.toml": "[budget]\nread = 300\n"})
+    assert tree.findings("over-budget") == []
+    tree.write({".claude/rules/c.md": rule.format("b")})
+    (finding,) = tree.findings("over-budget")
+    assert "src/b.py" in finding["message"]
+
+
+@pytest.mark.parametrize(
+    ("files", "level"),
+    [
+        ({"CLAUDE.md": long_instructions(210)}, "info"),
+        ({"CLAUDE.md": long_instructions(260)}, "warning"),
+        ({"web/CLAUDE.md": long_instructions(260)}, "info"),
+        ({".cursor/rules/a.mdc": long_instructions(900)}, "info"),
+        (
+            {"CLAUDE.md": "a\n" * 22, "ctxlint.toml": "[thresholds]\ninstruction-lines = 20\n"},
+            "warning",
+        ),
+    ],
+)
+def test_a_file_barely_over_the_limit_is_info(tree, files, level):
+    assert [each["level"] for each in tree.write(files).findings("oversize-instructions")] == [
+        level
+    ]
+
+
+def test_base_needs_no_right_to_make_links(tree, monkeypatch):
+    tree.write({"CLAUDE.md": Path("AGENTS.md"), "AGENTS.md": long_instructions(10)}).commit()
+    monkeypatch.delattr("os.symlink")
+    change = audit(tree.write({"AGENTS.md": long_instructions(20)}), "--base", "HEAD")["change"]
+    assert [file["path"] for file in change["files"]] == ["AGENTS.md"]
+
+
+def test_the_page_leads_with_the_saving_and_marks_what_is_partly_unknown(tree):
+    page = tree.run("audit", "--format", "html", str(EXAMPLE)).out
+    assert page.index("Possible saving") < page.index("Assumes 20 sessions") < page.index("<h2>")
+    assert "+ unknown" in page and "a session" not in page
