@@ -2,9 +2,11 @@
 
 from typing import NamedTuple
 
+from ctxlint.prompt import Change
 from ctxlint.tokens.models import Model
 
 DAYS = 30
+_MISSES_A_DAY: dict[Change, int] = {"hour": 24, "day": 1}
 
 
 class Pricing(NamedTuple):
@@ -28,3 +30,9 @@ class Pricing(NamedTuple):
 
     def month_of_requests(self, usd_each: float | None) -> float | None:
         return usd_each and usd_each * self.requests_per_day * DAYS
+
+
+def month_of_misses(changes: Change, usd_each: float | None) -> float | None:
+    """Only a clock says how often it misses. For any other change there is no monthly figure."""
+    a_day = _MISSES_A_DAY.get(changes)
+    return usd_each * a_day * DAYS if usd_each and a_day else None

@@ -1,20 +1,18 @@
-"""Each request that the project's Python makes, sized and priced."""
+"""Each request that the project's Python sends, sized and priced."""
 
 import json
-from collections.abc import Iterator
-from itertools import groupby
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ctxlint.audit.pricing import month_of_misses
+from ctxlint.caching import prefix
+from ctxlint.caching.sizes import plain_tool
+from ctxlint.caching.steady_state import breaking_cause, steady_state
 from ctxlint.project.files import Project
 from ctxlint.prompt import Cause, Part, Request, Segment
-from ctxlint.python.analysis import sent_requests
-from ctxlint.python.rendering import as_data
-from ctxlint.python.sinks import Sent, tool_definitions
 from ctxlint.source import Span
 from ctxlint.tokens.meter import Meter
-from ctxlint.tokens.models import USUAL_MINIMUM, find_model
-
-_WORTH_SHOWING = 200  # Characters of known text, unless something in the prefix changes.
+from ctxlint.tokens.models import find_model
 
 
 class Piece(NamedTuple):
@@ -28,124 +26,122 @@ class Piece(NamedTuple):
 
 
 class RequestBill(NamedTuple):
-    span: Span
-    model: str | None
-    caching: str
+    """Dollars are for the known text alone, and are None for a model with no known price."""
+
+    request: Request
+    priced_as: str  # The model that the code names, or else that of the run.
     pieces: tuple[Piece, ...]
     first_change: Cause | None
-    usd_now: float | None  # For 1,000 requests, and the known text alone.
+    usd_now: float | None  # For 1,000 requests on a warm cache.
     usd_fixed: float | None
+    # For a first change that is less frequent than the request, and so is not in `usd_now`.
+    usd_per_miss: float | None
+    is_never_read: bool  # Its last entry is paid for every time, and no request can read it.
     exact: bool
+
+    @property
+    def span(self) -> Span:
+        return self.request.caller or self.request.span
+
+    @property
+    def model(self) -> str | None:
+        return self.request.model
+
+    @property
+    def caching(self) -> str:
+        return self.request.caching
 
     @property
     def tokens(self) -> int:
         return sum(piece.tokens for piece in self.pieces)
 
+    @property
+    def usd_of_misses_per_month(self) -> float | None:
+        cause = self.first_change
+        return month_of_misses(cause.changes, self.usd_per_miss) if cause else None
+
+
+def project_requests(project: Project) -> list[Request]:
+    """Return the requests, the main ones first."""
+    if not project.paths_ending(".py"):
+        return []
+    from ctxlint.python.analysis import requests
+
+    found = (each for each in requests(project) if not project.is_excluded(each.span.path))
+    return sorted(found, key=lambda request: request.evidence != "sdk")
+
 
 def request_bills(project: Project, meter: Meter) -> list[RequestBill]:
-    has_python = any(path.endswith(".py") for path in project.paths)
-    found = sent_requests(project) if has_python else ()
-    # One prompt is often seen at its builder, its wrapper and its call: keep the fullest sight.
-    ranked = sorted(
-        found, key=lambda s: (s.request.evidence != "sdk", -len(_text(s.request.segments)))
-    )
-    kept: dict[object, Sent] = {}
-    places = set()
-    for sent in ranked:
-        request = sent.request
-        text = _text(tuple(each for each in request.segments if each.part == "system")) or _text(
-            request.segments
-        )
-        is_worth = len(text) >= _WORTH_SHOWING or (text and _first_change(request) is not None)
-        is_one_tool = request.evidence == "name" and all(
-            s.part == "tools" for s in request.segments
-        )
-        if (
-            is_worth
-            and not is_one_tool
-            and request.span not in places
-            and not project.is_excluded(request.span.path)
-        ):
-            places.add(request.span)
-            kept.setdefault(text[:_WORTH_SHOWING], sent)
-    return sorted((_bill(sent, meter) for sent in kept.values()), key=lambda bill: -bill.tokens)
+    """Return the bill of each request of which some text is known."""
+    known = (each for each in project_requests(project) if any(s.text for s in each.segments))
+    return [request_bill(request, meter) for request in known]
 
 
-def _text(segments: tuple[Segment, ...]) -> str:
-    return "".join(segment.text or "" for segment in segments)
-
-
-def _breaks(segment: Segment) -> Cause | None:
-    return next(
-        (c for c in segment.causes if c.changes in ("request", "user") and c.doubt < 2), None
-    )
-
-
-def _first_change(request: Request) -> int | None:
-    return next((at for at in range(request.prefix_end()) if _breaks(request.segments[at])), None)
-
-
-def _bill(sent: Sent, meter: Meter) -> RequestBill:
-    request, at = sent.request, _first_change(sent.request)
-    pieces = tuple(_pieces(sent, meter))
-    whole = sum(piece.tokens for piece in pieces)
-    prefix_text = _text(request.segments[: request.prefix_end()])
-    lost_text = "" if at is None else _text(request.lost(at))
-    counts = meter.count([prefix_text, lost_text], request.model)
-    prefix, lost = counts[prefix_text], counts[lost_text]
-    model = find_model(request.model or meter.model)
-    has_holes = any(each.text is None for each in request.segments[: request.prefix_end()])
-    is_cacheable = has_holes or prefix >= (model.cache_minimum or USUAL_MINIMUM)
-    now = fixed = model.usd(whole, "input")
-    if now is not None and is_cacheable:
-        fixed = now - (model.usd(prefix, "missed-input") or 0)
-        is_cached = request.caching != "off"
-        now = fixed + (model.usd(lost, f"missed-{request.rate()}") or 0) if is_cached else now
+def request_bill(named: Request, meter: Meter) -> RequestBill:
+    request = named._replace(model=named.model or meter.model)
+    model = find_model(request.model)
+    sizes = prefix.segment_tokens(request, request.segments)
+    if meter.is_exact(named.model):
+        sizes = _counted_sizes(named, sizes, meter)
+    state = steady_state(request, sizes)
+    now, fixed = state.now.usd(model), state.fixed.usd(model)
+    on_a_miss = state.on_a_miss and state.on_a_miss.usd(model)
     return RequestBill(
-        request.span,
-        request.model,
-        request.caching,
-        pieces,
-        None if at is None else _breaks(request.segments[at]),
-        now and now * 1000,
-        fixed and fixed * 1000,
-        meter.is_exact(request.model),
+        request=named,
+        priced_as=model.id,
+        pieces=tuple(_pieces(request, sizes)),
+        first_change=state.first_change,
+        usd_now=now and now * 1000,
+        usd_fixed=fixed and fixed * 1000,
+        usd_per_miss=on_a_miss - now if on_a_miss and now else None,
+        is_never_read=bool(prefix.unread_writes(request)) and state.fixed.read > state.now.read,
+        exact=meter.is_exact(named.model),
     )
 
 
-def _pieces(sent: Sent, meter: Meter) -> Iterator[Piece]:
-    request = sent.request
-    end = request.prefix_end()  # What changes after it is meant to.
-    segments = [
-        each if at < end else each._replace(causes=()) for at, each in enumerate(request.segments)
+def _pieces(request: Request, sizes: Sequence[float]) -> Iterator[Piece]:
+    end = prefix.prefix_end(request)  # What changes after it is meant to.
+    run: list[Segment] = []
+    tokens = shown = 0.0
+    causes = [
+        breaking_cause(each) if at < end else None for at, each in enumerate(request.segments)
     ]
-    for part, group in groupby(segments, lambda segment: segment.part):
-        runs: list[list[Segment]] = [[]]
-        for segment in group:
-            if runs[-1] and (_breaks(segment) or _breaks(runs[-1][-1]) or runs[-1][-1].breakpoint):
-                runs.append([])
-            runs[-1].append(segment)
-        texts = [_text(tuple(run)) for run in runs]
-        tokens, length = _size(part, "".join(texts), sent, meter), max(len("".join(texts)), 1)
-        for run, text in zip(runs, texts, strict=True):
-            cause = _breaks(run[0])
+    for at, segment in enumerate(request.segments):
+        run.append(segment)
+        tokens += sizes[at]
+        cause, following = causes[at], request.segments[at + 1 : at + 2]
+        goes_on = following and following[0].part == segment.part and not causes[at + 1]
+        if cause or segment.breakpoint or not goes_on:
             has_holes = any(each.text is None for each in run)
+            size = round(tokens) - round(shown)  # So that the pieces add up to the whole.
             yield Piece(
-                part,
-                round(tokens * len(text) / length),
-                cause.what if cause else "",
-                has_holes,
-                run[-1].breakpoint,
+                segment.part, size, cause.what if cause else "", has_holes, segment.breakpoint
             )
+            run, shown = [], tokens
 
 
-def _size(part: Part, text: str, sent: Sent, meter: Meter) -> int:
-    model = sent.request.model
-    if part == "tools" and meter.is_exact(model):
-        tools = tool_definitions(sent)
-        # The API renders tools in a way of its own, and accepts only whole definitions.
-        if tools and all({"name", "input_schema"} <= tool.entries.keys() for tool in tools):
-            text = json.dumps([as_data(tool) for tool in tools])
-        else:
-            part = "messages"
-    return meter.count([text], model, part)[text]
+def _counted_sizes(request: Request, estimates: Sequence[float], meter: Meter) -> list[float]:
+    """Scale the estimates of each part to what `count_tokens` gives for it."""
+    texts: dict[Part, str] = {}
+    for segment in request.segments:
+        texts[segment.part] = texts.get(segment.part, "") + (segment.text or "")
+    sizes = list(estimates)
+    for part, text in texts.items():
+        tools = _countable_tools(request) if part == "tools" else ""
+        # The API takes only whole definitions as tools.
+        sent_as = "messages" if part == "tools" and not tools else part
+        (count,) = meter.count([tools or text], request.model, sent_as).values()
+        indices = [at for at, segment in enumerate(request.segments) if segment.part == part]
+        estimate = sum(estimates[at] for at in indices) or 1
+        for at in indices:
+            sizes[at] *= count / estimate
+    return sizes
+
+
+def _countable_tools(request: Request) -> str:
+    """Return the tools as Anthropic's JSON, or "" if one lacks a name or a schema."""
+    tools = [plain_tool(tool) for tool in request.tools]
+    for tool in tools:
+        tool["input_schema"] = tool.pop("parameters")
+    is_whole = tools and all(tool["name"] and tool["input_schema"] for tool in tools)
+    return json.dumps(tools) if is_whole else ""

@@ -22,7 +22,6 @@ class Block(NamedTuple):
 class Marker(NamedTuple):
     at: int  # The index of the block that it follows.
     ttl: str
-    is_automatic: bool = False  # Top-level or implicit, so on the last block.
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -1,6 +1,7 @@
 """What the cache does with a request that was rebuilt from code."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from ctxlint.caching.providers import (
@@ -13,7 +14,7 @@ from ctxlint.caching.providers import (
 )
 from ctxlint.caching.sizes import find_overheads, tool_tokens
 from ctxlint.findings import Rate
-from ctxlint.prompt import Request, Segment
+from ctxlint.prompt import Cause, Request, Segment
 from ctxlint.source import Span
 from ctxlint.tokens.estimate import estimate
 
@@ -58,16 +59,20 @@ def prefix_end(request: Request) -> int:
 
 def lost_segments(request: Request, at: int) -> tuple[Segment, ...]:
     """Return the segments that cannot be read from the cache once segment `at` changes."""
-    provider, prefix = provider_of(request), request.segments[: prefix_end(request)]
+    return tuple(request.segments[index] for index in lost_indices(request, at))
+
+
+def lost_indices(request: Request, at: int) -> list[int]:
+    provider, segments, end = provider_of(request), request.segments, prefix_end(request)
     if provider.has_breakpoints:
         # An entry is read whole or not at all, so the text before the change is lost too.
-        while at and not request.segments[at - 1].breakpoint:
+        while at and not segments[at - 1].breakpoint:
             at -= 1
-    elif provider.system_first and request.api != "responses" and at < len(prefix):
-        if prefix[at].part == "system":
-            return (*(each for each in prefix if each.part == "tools"), *prefix[at:])
-        return tuple(each for each in prefix[at:] if each.part != "system")
-    return prefix[at:]
+    elif provider.system_first and request.api != "responses" and at < end:
+        if segments[at].part == "system":
+            return [n for n in range(end) if n >= at or segments[n].part == "tools"]
+        return [n for n in range(at, end) if segments[n].part != "system"]
+    return list(range(at, end))
 
 
 def is_one_off(request: Request) -> bool:
@@ -123,20 +128,34 @@ def refusals(request: Request) -> Iterator[Refused]:
 
 def known_tokens(request: Request, segments: Sequence[Segment]) -> int:
     """Return the size of some of a request's segments, with what the API adds. Holes are empty."""
-    texts: dict[tuple[str, int], list[str]] = {}
-    for segment in segments:
-        texts.setdefault((segment.part, segment.number), []).append(segment.text or "")
+    return round(sum(segment_tokens(request, segments)))
+
+
+def segment_tokens(request: Request, segments: Sequence[Segment]) -> list[float]:
+    """Return each segment's share of the size of its tool, block or message."""
     overheads = find_overheads(request.model, request.api)
-    total = overheads.tools if any(part == "tools" for part, _ in texts) else 0
-    for (part, number), pieces in texts.items():
-        if not (text := "".join(pieces)):
-            continue
-        if part == "tools" and number < len(request.tools):
-            total += tool_tokens(request.tools[number], request.model, request.api)
+    sizes: list[float] = []
+    for (part, number), run in groupby(segments, lambda each: (each.part, each.number)):
+        texts = [segment.text or "" for segment in run]
+        if not (whole := "".join(texts)):
+            tokens = 0
+        elif part == "tools" and number < len(request.tools):
+            tokens = tool_tokens(request.tools[number], request.model, request.api)
         else:
             around = {"tools": overheads.tool, "messages": overheads.message}.get(part, 0)
-            total += around + estimate(text, request.model)
-    return total
+            tokens = around + estimate(whole, request.model)
+        sizes += (tokens * len(text) / max(len(whole), 1) for text in texts)
+    if segments and segments[0].part == "tools":
+        sizes[0] += overheads.tools - overheads.tools_late
+        first_turn = next((n for n, each in enumerate(segments) if each.part == "messages"), None)
+        if first_turn is not None:
+            sizes[first_turn] += overheads.tools_late
+    return sizes
+
+
+def misses_each_request(request: Request, cause: Cause) -> bool:
+    """Tell whether a change is paid for on every request, and not at some lower rate."""
+    return cause.changes == "request" or (cause.changes == "conversation" and is_one_off(request))
 
 
 def is_long_enough(request: Request, segments: Sequence[Segment]) -> bool:

@@ -13,7 +13,13 @@ from ctxlint.tokens.estimate import estimate
 from ctxlint.tokens.models import find_model
 
 Rendering = Literal["claude", "chat", "responses", "gemini"]
-_SCHEMA_KEYS = ("input_schema", "parameters", "inputSchema", "parametersJsonSchema")
+_SCHEMA_KEYS = (
+    "input_schema",
+    "parameters",
+    "inputSchema",
+    "parametersJsonSchema",
+    "parameters_json_schema",
+)
 # OpenAI rewrites a schema as a type declaration: this much for a property and for a comment.
 _PER_PROPERTY = 5
 _PER_NOTE = 1

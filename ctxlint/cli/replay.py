@@ -2,10 +2,12 @@
 
 import os
 import sys
+from contextlib import nullcontext
 
 import click
 
 from ctxlint.cli._options import format_option
+from ctxlint.cli._progress import showing_progress
 from ctxlint.errors import CtxlintError
 from ctxlint.logs.origins import locate_sources
 from ctxlint.logs.replay import Replay
@@ -55,7 +57,9 @@ def command(
     project = open_project([folder], use_cache=False, by_name=False)
     document = ReplayJson(sys.stdout)
     each = document.add if output == "json" else lambda request: None
-    summary = Replay().run(list(dict.fromkeys(logs)), model, each)
+    # JSON is printed as it is made, which would run into the line of progress.
+    with nullcontext() if output == "json" and sys.stdout.isatty() else showing_progress():
+        summary = Replay().run(list(dict.fromkeys(logs)), model, each)
     if not summary.requests:
         raise CtxlintError(_why_empty(summary))
     own_paths = {project.real(os.path.realpath(log).replace(os.sep, "/")) for log in logs}

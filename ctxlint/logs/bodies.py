@@ -29,6 +29,11 @@ _MARKER_KEYS = ("cache_control", "prompt_cache_breakpoint")
 _MEDIA_TYPES = frozenset(
     ("image", "image_url", "input_image", "input_audio", "input_file", "file", "document")
 )
+_CALL_KEYS = ("toolUse", "functionCall", "function_call")
+_RESULT_KEYS = ("toolResult", "functionResponse", "function_response")
+_ENCODED_DATA = re.compile(r"[A-Za-z0-9+/_-]{1000}")
+_SIGNATURE_KEYS = ("thoughtSignature", "thought_signature")
+_SIGNATURE_RATE = 0.1  # Tokens of thinking for each character of Gemini's signature of it.
 _MEDIA_KEYS = ("image", "video", "document", "inlineData", "inline_data", "fileData", "file_data")
 # OpenAI's encrypted reasoning is this many tokens a character, after a header of this length.
 _REASONING_RATE, _REASONING_HEADER = 0.14, 900
@@ -42,7 +47,7 @@ class Layout(NamedTuple):
     blocks: list[Block]
     markers: list[Marker]
     ttl: str
-    is_partial: bool  # The server holds some of the prompt, such as the history.
+    is_partial: bool  # The server adds to the prompt: a stored history, or a tool of its own.
     has_media: bool
 
 
@@ -74,6 +79,7 @@ def lay_out(body: Json, url: str, api: Api, usual_model: str | None) -> Layout:
     builder = _Builder(model, api)
     builder.add_request(body)
     is_partial = any(body.get(k) for k in ("previous_response_id", "conversation", "cachedContent"))
+    is_partial |= any(tool.get("type") not in (None, "function", "custom") for tool in _tools(body))
     return Layout(
         model,
         api,
@@ -128,9 +134,9 @@ class _Builder:
 
         last = len(self.blocks) - 1
         if isinstance(automatic := body.get("cache_control"), dict) and self.provider.needs_marker:
-            self.markers.append(Marker(last, self._lifetime(automatic), is_automatic=True))
+            self.markers.append(Marker(last, self._lifetime(automatic)))
         elif self.provider.implicit and options.get("mode") != "explicit":
-            self.markers.append(Marker(last, self._lifetime({}), is_automatic=True))
+            self.markers.append(Marker(last, self._lifetime({})))
 
     def _add_tools(self, tools: list[Json]) -> None:
         if tools:
@@ -168,7 +174,7 @@ class _Builder:
             is_forced = not re.search(r'^auto$|"auto"|"none"', text)
             overhead = self.overheads.tools_late + self.overheads.forced * is_forced
             self.blocks.append(Block("messages", "setting", "tool_choice", text, overhead))
-        thinking = body.get("thinking") or {}
+        thinking = (body.get("additionalModelRequestFields") or body).get("thinking") or {}
         if thinking.get("type") not in (None, "disabled"):
             overhead = self.overheads.thinking * (thinking["type"] == "enabled")
             self.blocks.append(
@@ -227,13 +233,11 @@ class _Builder:
             kind = piece.get("type")
             if type(text := piece.get("text")) is str:
                 self._add(part, "text", role, text)
-            elif (
-                call := piece if kind == "tool_use" else first_of(piece, "toolUse", "functionCall")
-            ):
+            elif call := piece if kind == "tool_use" else first_of(piece, *_CALL_KEYS):
                 self._add_call(call)
             elif kind == "tool_result":
                 self._add_result(piece.get("content"))
-            elif result := first_of(piece, "toolResult", "functionResponse"):
+            elif result := first_of(piece, *_RESULT_KEYS):
                 self._add_result(result.get("content") or _to_json(result.get("response")))
             elif kind in ("thinking", "redacted_thinking") or "reasoningContent" in piece:
                 if self._keeps_thinking:
@@ -241,7 +245,9 @@ class _Builder:
             elif kind in _MEDIA_TYPES or first_of(piece, *_MEDIA_KEYS):
                 self._add_media(part, role, piece)
             elif "cachePoint" not in piece:
-                self._add(part, "text", role, _to_json(_unmarked(piece)))
+                self._add_other(part, role, piece)
+            if self.api == "gemini" and (sealed := first_of(piece, *_SIGNATURE_KEYS)):
+                self._add(part, "thinking", role, "", int(len(sealed) * _SIGNATURE_RATE))
             self._mark(piece)
 
     def _add_call(self, call: Json) -> None:
@@ -262,6 +268,14 @@ class _Builder:
         for at, block in enumerate(self.blocks[start:], start):
             if block.kind == "text":
                 self.blocks[at] = block._replace(kind="result")
+
+    def _add_other(self, part: Part, role: str, piece: Json) -> None:
+        """A block of a kind that is not known counts as its JSON, unless it holds a file."""
+        text = _to_json(_unmarked(piece))
+        if _ENCODED_DATA.match(text, len(text) // 2):
+            self._add_media(part, role, piece)
+        else:
+            self._add(part, "text", role, text)
 
     def _add_media(self, part: Part, role: str, piece: Json) -> None:
         source = piece.get("source")
@@ -305,7 +319,7 @@ def _output_schema(body: Json) -> Any:
     for each in (*formats, body.get("output_format"), body.get("response_format")):
         if isinstance(each, dict) and (schema := (each.get("json_schema") or each).get("schema")):
             return schema
-    return None
+    return (body.get("outputConfig") or {}).get("textFormat")
 
 
 def _last_question(messages: list[Json]) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import NamedTuple
 
 from ctxlint.caching.blocks import Block, Prompt
@@ -105,6 +106,10 @@ def _anchors(prompt: Prompt, at: int) -> list[int]:
     return [hash((prompt.keys[0], piece)) for piece in pieces if len(piece) >= _ANCHOR]
 
 
+def _is_setting(block: Block) -> bool:
+    return block.kind == "setting"
+
+
 def _likeness(sent: Sent, earlier: Sent) -> Likeness:
     blocks, sizes = sent.prompt.blocks, sent.prompt.sizes
     pairs = enumerate(zip(sent.hashes, earlier.hashes, strict=False))
@@ -122,7 +127,7 @@ def _likeness(sent: Sent, earlier: Sent) -> Likeness:
     for at in range(first, newest_turn(blocks)):
         size, block = sizes[at + 1] - sizes[at], blocks[at]
         if sent.hashes[at] in old:
-            after += size
+            after += 0 if _is_setting(block) else size
             continue
         head = rest = 0
         if replaced := next(
@@ -140,4 +145,7 @@ def _likeness(sent: Sent, earlier: Sent) -> Likeness:
         sizes[n + 1] - sizes[n] for n, block in enumerate(blocks) if block.part == "system"
     )
     is_another_prompt = changed_head >= max(_SAME_PROMPT_TOKENS, system * 0.9)
+    if not after and before - sizes[first] < _SAME_PROMPT_TOKENS:
+        # No marker can stand between the options and the first message.
+        before -= sum(b.overhead for b in takewhile(_is_setting, reversed(blocks[:first])))
     return Likeness(earlier, first, before, 0 if is_another_prompt else after)

@@ -4,7 +4,7 @@ from array import array
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from ctxlint.caching.blocks import Prompt
+from ctxlint.caching.blocks import Marker, Prompt
 from ctxlint.caching.providers import Refusal, caching_rules, minimum_tokens
 from ctxlint.caching.simulation import Prediction, SimulatedCache
 from ctxlint.caching.usage import Usage
@@ -16,6 +16,7 @@ from ctxlint.logs.reading import LoggedRequest, logged_requests
 from ctxlint.logs.relatives import Relatives, Sent
 from ctxlint.logs.skips import Place
 from ctxlint.logs.summary import Summary
+from ctxlint.progress import report_progress
 from ctxlint.tokens.models import find_model
 
 _REFUSED = {
@@ -48,6 +49,7 @@ class Replay:
         summary = self._summary
         for logged in logged_requests(paths, usual_model, summary.skipped):
             each(self._replay(logged))
+            report_progress(f"Replayed {summary.requests:,} requests")
         expiries = [found for found in self._breaks.ranked() if found.example.kind is Kind.EXPIRY]
         saved = sum(found.usd for found in expiries)
         for found in expiries:
@@ -58,9 +60,13 @@ class Replay:
 
     def _replay(self, logged: LoggedRequest) -> Replayed:
         place, exchange, layout = logged
+        recorded = exchange.usage
+        is_unmarked = layout.provider.needs_marker and not layout.markers
+        if is_unmarked and recorded and recorded.read + recorded.write:
+            # A proxy added markers after the request was logged.
+            layout.markers.append(Marker(len(layout.blocks) - 1, ""))
         prompt, hashes, new_bytes = self._builder.build(layout)
         prediction = self._cache.send(prompt, exchange.time)
-        recorded = exchange.usage
         if recorded and not recorded.long_write and prediction.usage.long_write:
             # Only Anthropic's own replies say which writes are for the longer lifetime.
             share = prediction.usage.long_write / prediction.usage.write
@@ -127,7 +133,7 @@ class Replay:
             )
         if is_predicted and logged.layout.is_partial:
             self._summary.remarks.add(
-                "the server holds part of its prompt, which is not counted", place
+                "the server adds a history or a tool that is not counted", place
             )
         if is_predicted and logged.layout.has_media:
             self._summary.remarks.add("the size of its images or documents is a guess", place)

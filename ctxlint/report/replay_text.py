@@ -1,6 +1,5 @@
 """A replay for a person to read."""
 
-import textwrap
 from collections.abc import Iterator
 
 from ctxlint.findings import plural
@@ -11,9 +10,9 @@ from ctxlint.logs.summary import Summary
 from ctxlint.project.files import Project
 from ctxlint.report.display import dollars, inert, plain, shown_path, tokens
 from ctxlint.report.replay_words import words_for
+from ctxlint.report.wrapping import wrapped
 from ctxlint.tokens.models import prices_date
 
-WIDTH = 80
 _MOST_BREAKS = 10
 _MOST_MODELS = 3
 
@@ -30,13 +29,13 @@ def replay_text(summary: Summary, project: Project) -> Iterator[str]:
     yield from _tally("Skipped", summary.skipped, "record")
     yield from _tally("Notes", summary.remarks, "request")
     yield ""
-    yield from _wrapped(" ".join(_assumptions(summary)))
+    yield from wrapped(" ".join(_assumptions(summary)))
 
 
 def _headline(summary: Summary) -> Iterator[str]:
     models, exact = sorted(summary.models), summary.recorded == summary.requests
     named = ", ".join(models) if 0 < len(models) <= _MOST_MODELS else plural(len(models), "model")
-    yield from _wrapped(
+    yield from wrapped(
         f"{plural(summary.requests, 'request')} to {named}: {tokens(summary.tokens, exact)} input "
         f"tokens, {tokens(summary.read, exact)} read from the cache and "
         f"{tokens(summary.write, exact)} written to it."
@@ -56,7 +55,7 @@ def _headline(summary: Summary) -> Iterator[str]:
 
 def _break(number: int, found: Break, project: Project) -> Iterator[str]:
     miss, (summary, advice) = found.example, words_for(found)
-    yield from _wrapped(f"{number}. {summary} [{miss.kind}]", "", "   ")
+    yield from wrapped(f"{number}. {summary} [{miss.kind}]", "", "   ")
     saving = f"; a fix saves {dollars(found.usd)}" if found.usd else ""
     yield f"   {plural(found.count, 'request')} missed ~{found.tokens:,} tokens{saving}."
     if miss.difference:
@@ -68,7 +67,7 @@ def _break(number: int, found: Break, project: Project) -> Iterator[str]:
     yield f"   in log  {_place(found.earlier)}, then {_place(found.place)}"
     if found.source:
         yield f"   source  {plain(shown_path(project, found.source.path))}:{found.source.line}"
-    yield from _wrapped(advice, "   ", "   ")
+    yield from wrapped(advice, "   ", "   ")
 
 
 def _tally(title: str, tally: Tally, noun: str) -> Iterator[str]:
@@ -78,7 +77,7 @@ def _tally(title: str, tally: Tally, noun: str) -> Iterator[str]:
         places = [*dict.fromkeys(map(_place, tally.places[reason]))]
         more = ", …" if count > len(tally.places[reason]) else ""
         words = f"{plural(count, noun)}: {reason} ({', '.join(places)}{more})"
-        yield from _wrapped(words, "  ", "    ")
+        yield from wrapped(words, "  ", "    ")
 
 
 def _assumptions(summary: Summary) -> Iterator[str]:
@@ -101,15 +100,3 @@ def _assumptions(summary: Summary) -> Iterator[str]:
 
 def _place(place: Place) -> str:
     return f"{plain(place.path)}:{place.line}"
-
-
-def _wrapped(text: str, first: str = "", later: str = "") -> list[str]:
-    lines = textwrap.wrap(
-        plain(text),
-        WIDTH,
-        initial_indent=first,
-        subsequent_indent=later,
-        break_long_words=False,
-        break_on_hyphens=False,
-    )
-    return [inert(line) for line in lines]

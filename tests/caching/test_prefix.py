@@ -101,7 +101,7 @@ def test_refusals(ttls, top, model, reasons):
 
 
 def test_the_tool_preamble_counts_towards_the_minimum():
-    words = text("system", "Returns are accepted within thirty days. " * 85, ttl="5m")
+    words = text("system", "Returns are accepted within thirty days. " * 95, ttl="5m")
     tool = {"name": "track", "description": "Where a parcel is.", "input_schema": {}}
     bare = request(words, caching="explicit")
     with_tool = request(TOOL, words, caching="explicit", tools=(tool,))

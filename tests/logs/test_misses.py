@@ -215,3 +215,19 @@ def test_an_unknown_model_gets_dollars_only_through_the_option(tree):
     log = [ask(marked(POLICY), model="depot-prod")]
     assert replay(tree, log)["usd"] is None
     assert replay(tree, log, "--model", "sonnet")["usd"] > 0
+
+
+def test_the_tool_preamble_after_a_marker_is_no_break(tree):
+    log = [ask(marked(POLICY), name, tools=[tool("a")]) for name in NAMES]
+    assert causes(replay(tree, log)) == []
+
+
+def test_markers_that_a_proxy_adds_are_not_missed(tree):
+    usage = {"input_tokens": 10, "cache_creation_input_tokens": 1990}
+    result = replay(tree, [{"body": ask(POLICY), "response": {"usage": usage}}])
+    assert result["remarks"] == []
+
+
+def test_a_file_in_a_block_of_an_unknown_kind_is_not_counted_as_text(tree):
+    video = {"type": "video_url", "video_url": {"url": "data:video/mp4;base64," + "Ab3/" * 50_000}}
+    assert replay(tree, [ask("Hi", [video])])["tokens"] < 2000
