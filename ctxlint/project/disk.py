@@ -20,7 +20,7 @@ class Disk:
         self._adopted: dict[str, Stamp] = {}
         self._targets: dict[str, str] = {}
         self._entries: dict[str, list[str]] = {}
-        self._recent_reads: list[tuple[str, int, int | None]] = []
+        self._recent_reads: dict[tuple[str, int], int | None] = {}
 
     def status(self, path: str) -> os.stat_result | None:
         """Stat a path without following a final link."""
@@ -51,7 +51,7 @@ class Disk:
             data = error
         changed = max(status.st_mtime_ns, status.st_ctime_ns) if status else 0
         if changed > self._settled_before or isinstance(data, OSError):
-            self._recent_reads.append((path, count, _checksum(data)))
+            self._recent_reads[path, count] = _checksum(data)
         return data
 
     def paths_seen(self) -> list[str]:
@@ -68,7 +68,7 @@ class Disk:
         self._adopted |= stamps
         self._targets |= targets
         self._entries |= entries
-        self._recent_reads += reads
+        self._recent_reads |= reads
 
     def agrees_with(self, record: list[Any]) -> bool:
         """Tell whether everything in an earlier run's record would be seen again."""
@@ -77,7 +77,7 @@ class Disk:
             all(self._stamp(path) == stamp for path, stamp in stamps.items())
             and all(self.target(path) == target for path, target in targets.items())
             and all(self.entries(folder) == names for folder, names in entries.items())
-            and all(_checksum(self.read(path, count)) == seen for path, count, seen in reads)
+            and all(_checksum(self.read(*asked)) == seen for asked, seen in reads.items())
         )
 
     def _lstat(self, path: str) -> os.stat_result | None:

@@ -50,15 +50,20 @@ class OverlaidDisk(Disk):
         if path in self._added:
             return _status(stat.S_IFDIR | 0o755, 0)
         # Git keeps no empty folder.
-        if path in self._overlay or (path and path in self._thinned and not self.entries(path)):
+        if self._hides_disk(path) or (path and path in self._thinned and not self.entries(path)):
             return None
         return super()._lstat(path)
 
     def _listdir(self, folder: str) -> list[str]:
-        names = {*super()._listdir(folder), *self._added.get(folder, ())}
+        on_disk = [] if self._hides_disk(folder) else super()._listdir(folder)
+        names = {*on_disk, *self._added.get(folder, ())}
         if folder in self._thinned:
             return [name for name in names if self.status(posixpath.join(folder, name))]
         return list(names)
+
+    def _hides_disk(self, path: str) -> bool:
+        """What the overlay replaces may be a link to a folder, which must not be looked into."""
+        return path in self._overlay or any(each in self._overlay for each, _ in _steps_up(path))
 
     def _realpath(self, path: str) -> str:
         """Follow links a name at a time, since the system does not know the overlay's."""
