@@ -6,7 +6,7 @@ branding:
 
 inputs:
   path:
-    description: The project's folder.
+    description: The folder to check.
     default: .
   args:
     description: Further options for `ctxlint check`, such as `--fail-on warning`.
@@ -44,7 +44,7 @@ runs:
         OPTIONS: ${{ inputs.args }}
       run: |
         read -ra args <<< "${OPTIONS//$'\n'/ }"
-        "$CTXLINT" check --format github "${args[@]}"
+        "$CTXLINT" check --format github "${args[@]}" .
 
     - name: Summarise the launch cost
       if: ${{ !cancelled() && steps.install.outcome == 'success' }}
@@ -54,13 +54,31 @@ runs:
         CTXLINT: ${{ steps.install.outputs.ctxlint }}
         BASE: ${{ inputs.base }}
       run: |
-        # A shallow checkout lacks the base. Without it the summary is the whole bill.
-        if [ -n "$BASE" ] && ! git cat-file -e "$BASE^{commit}" 2> /dev/null; then
-          if git fetch --quiet --no-tags --depth=1 origin "$BASE"; then
-            BASE=$(git rev-parse FETCH_HEAD)
+        commit() { git rev-parse --quiet --verify --end-of-options "$1^{commit}"; }
+        # A base that the checkout lacks goes into a repository of its own, and is lent from there.
+        fetch() (
+          url=$(git remote get-url origin) || exit
+          count=${GIT_CONFIG_COUNT:-0}
+          while IFS= read -rd '' entry; do
+            export "GIT_CONFIG_KEY_$count=${entry%%$'\n'*}" "GIT_CONFIG_VALUE_$count=${entry#*$'\n'}"
+            export GIT_CONFIG_COUNT=$((++count))
+          done < <(git config -z --local --includes --get-regexp '^(http|credential|url)\.|^core\.sshcommand')
+          git init --quiet --bare "$1"
+          git --git-dir="$1" fetch --quiet --no-tags --depth=1 --end-of-options "$url" "${BASE#origin/}" &&
+            GIT_DIR=$1 commit FETCH_HEAD
+        )
+        if [ -n "$BASE" ]; then
+          if found=$(commit "$BASE" || commit "origin/$BASE"); then
+            BASE=$found
           else
-            echo "::warning::ctxlint could not fetch the base commit; check out with fetch-depth: 0."
-            BASE=
+            spare=$(mktemp -d)
+            trap 'rm -rf "$spare"' EXIT
+            if BASE=$(fetch "$spare"); then
+              export GIT_ALTERNATE_OBJECT_DIRECTORIES=$(git -C "$spare" rev-parse --absolute-git-dir)/objects
+            else
+              echo "::warning::ctxlint could not fetch the base commit; check out with fetch-depth: 0."
+              BASE=
+            fi
           fi
         fi
         "$CTXLINT" audit --format markdown ${BASE:+--base "$BASE"} >> "$GITHUB_STEP_SUMMARY"

@@ -1,11 +1,14 @@
 import json
 import os
+import shutil
 import subprocess
+import threading
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from mock_api import CountingApi
 
 from ctxlint.cli import run
 
@@ -50,6 +53,15 @@ class Tree:
                 path.write_bytes(content.encode() if isinstance(content, str) else content)
         return self
 
+    def clear(self):
+        """Remove every file but git's own, for the next example of a property test."""
+        for entry in self.root.iterdir():
+            if entry.name != ".git":
+                shutil.rmtree(
+                    entry
+                ) if entry.is_dir() and not entry.is_symlink() else entry.unlink()
+        return self
+
     def git(self, *arguments):
         done = subprocess.run(["git", *arguments], cwd=self.root, capture_output=True, text=True)
         assert done.returncode == 0, done.stderr
@@ -82,6 +94,8 @@ def isolated(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("USERPROFILE", str(home))
+    # Windows does not derive its cache folder from the home folder.
+    monkeypatch.setattr("platformdirs.user_cache_path", lambda *_, **__: home / ".cache/ctxlint")
     monkeypatch.setenv("CTXLINT_DEBUG", "1")
     for role in ("AUTHOR", "COMMITTER"):
         monkeypatch.setenv(f"GIT_{role}_NAME", "Test")
@@ -94,3 +108,14 @@ def tree(tmp_path, monkeypatch, capsys):
     root.mkdir()
     monkeypatch.chdir(root)
     return Tree(root, capsys)
+
+
+@pytest.fixture
+def counting_api(isolated, monkeypatch):
+    with CountingApi() as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        monkeypatch.setenv("ANTHROPIC_BASE_URL", f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.setenv("ANTHROPIC_API_KEY", "made-up-key")
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        yield server
+        server.shutdown()

@@ -118,3 +118,36 @@ def test_a_console_that_is_not_utf_8_still_gets_a_report(tree, monkeypatch, enco
     assert (text.returncode, text.stderr, RULE.encode() in text.stdout) == (0, b"", True)
     report = subprocess.run([*CTXLINT, "check", "--format", "json"], capture_output=True).stdout
     assert json.loads(report)["findings"][0]["path"] == "배송🚚/CLAUDE.md"
+
+
+def test_a_named_file_is_linted_as_a_prompt_unless_the_hook_names_it(tree):
+    tree.write({"prompts/system.md": f"{SHOUT}\n{DEAD_IMPORT}"}).commit()
+    rules = {finding["rule"] for finding in tree.findings(None, "prompts/system.md")}
+    assert (RULE in rules, "dead-import" in rules) == (True, False)
+    assert (
+        tree.findings(RULE, "prompts") == tree.findings(RULE, "--hook", "prompts/system.md") == []
+    )
+
+
+def test_skipped_files_are_told_and_not_counted_as_checked(tree):
+    tree.write({"bot.py": "", "tests/test_bot.py": "", "tests/util.py": "", "_vendor/six.py": ""})
+    assert tree.run("check").out == (
+        "No findings in 1 file.\nSkipped 3 files: tests (2), vendored code (1).\n"
+    )
+
+
+def test_a_failure_outside_any_check_is_exit_2(tree, monkeypatch):
+    def run_out(*_):
+        raise MemoryError
+
+    monkeypatch.delenv("CTXLINT_DEBUG")
+    monkeypatch.setattr("ctxlint.cli.check.priced", run_out)
+    outcome = tree.run("check")
+    assert (outcome.status, "MemoryError" in outcome.err) == (2, True)
+
+
+def test_a_failure_of_one_front_end_hides_nothing_of_the_other(tree, monkeypatch):
+    monkeypatch.delenv("CTXLINT_DEBUG")
+    monkeypatch.setattr("ctxlint.python.analysis.prompt_texts", lambda project: 1 / 0)
+    outcome = tree.write({"CLAUDE.md": SHOUT, "bot.py": CALLER}).run("check")
+    assert (outcome.status, RULE in outcome.out) == (2, True)

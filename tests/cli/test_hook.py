@@ -17,9 +17,13 @@ def repository(tree):
     (hook,) = yaml.safe_load(HOOKS.read_text())
     # This environment stands in for the one that pre-commit would download and build.
     hook |= {"language": "system", "entry": f'"{sys.executable}" -m {hook["entry"]}'}
+    config = {
+        "default_install_hook_types": ["pre-commit", "pre-merge-commit"],
+        "repos": [{"repo": "local", "hooks": [hook]}],
+    }
     tree.write(
         {
-            ".pre-commit-config.yaml": yaml.dump({"repos": [{"repo": "local", "hooks": [hook]}]}),
+            ".pre-commit-config.yaml": yaml.dump(config),
             "CLAUDE.md": "@docs/style.md\n\nThe routes are listed in `src/routes.txt`.\n",
             "docs/style.md": CALM,
             "src/routes.txt": "north\n",
@@ -83,3 +87,23 @@ def test_a_range_of_commits_includes_its_deletions(repository):
     repository.commit()
     status, shown = pre_commit("run", "--from-ref", "HEAD~", "--to-ref", "HEAD")
     assert (status, "[dead-import]" in shown) == (1, True)
+
+
+def test_a_merge_of_two_sound_branches_that_breaks_an_import(repository):
+    repository.git("checkout", "-qb", "side")
+    repository.write({"api/CLAUDE.md": "@../src/stops.txt\n"}).commit()
+    repository.git("checkout", "-q", "-")
+    repository.git("rm", "src/stops.txt")
+    repository.commit()
+    status, shown = shell("git", "merge", "--no-edit", "side")
+    assert (status, "[dead-import]" in shown) == (1, True)
+
+
+def test_a_commit_from_a_linked_worktree_sees_its_inner_project(repository, monkeypatch):
+    repository.write({"svc/ctxlint.toml": 'fail-on = "warning"'}).commit()
+    repository.git("worktree", "add", "-q", "../linked")
+    monkeypatch.chdir("../linked")
+    Path("svc/CLAUDE.md").write_text(SHOUT)
+    shell("git", "add", "-A")
+    status, shown = shell("git", "commit", "-m", "Change")
+    assert (status, "svc/CLAUDE.md:1" in shown) == (1, True)

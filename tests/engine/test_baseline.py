@@ -1,7 +1,15 @@
 import json
+from dataclasses import replace
 
 import pytest
-from samples import CALM, DEAD_IMPORT, KEY, SHOUT, long_instructions
+from samples import CALLER, CALM, CLOCK_HELPER, DEAD_IMPORT, KEY, SHOUT, long_instructions
+
+from ctxlint.engine.accepting import accept, accepted_by
+from ctxlint.engine.fingerprints import digest
+from ctxlint.findings import Finding, Problem
+from ctxlint.project.baseline import Accepted
+from ctxlint.project.opening import open_project
+from ctxlint.source import Span
 
 NAME = ".ctxlint-baseline.json"
 RULE = "aggressive-phrasing"
@@ -78,3 +86,93 @@ def test_a_damaged_or_newer_file_is_an_error_and_is_left_alone(tree, command, co
     outcome = tree.write({"CLAUDE.md": SHOUT, NAME: content}).run(command)
     assert (outcome.status, message in outcome.err) == (2, True)
     assert (tree.root / NAME).read_text() == content
+
+
+def test_a_password_under_no_known_name_stays_out_of_the_file(tree):
+    accepted(tree, {"CLAUDE.md": f"CRITICAL: YOU MUST type {KEY[20:36]} first.\n"})
+    text = (tree.root / NAME).read_text()
+    assert ("YOU MUST type" in text, KEY[20:28] in text) == (True, False)
+
+
+def test_another_credential_on_the_same_line_is_new(tree):
+    accepted(tree, {"CLAUDE.md": f"Send {KEY}\n"})
+    assert tree.write({"CLAUDE.md": f"Send {KEY[:-1]}B\n"}).run("check").status == 1
+
+
+def test_a_finding_whose_level_has_risen_is_new_and_one_that_fell_is_not(tree):
+    accepted(tree, {"CLAUDE.md": SHOUT})
+    (risen,) = tree.write({"ctxlint.toml": f'levels.{RULE} = "error"'}).findings(RULE)
+    assert "Its level was warning in the baseline" in risen["message"]
+    assert tree.write({"ctxlint.toml": f'levels.{RULE} = "info"'}).findings(RULE) == []
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_entry_for_a_whole_file_accepts_no_other_file(tree, version):
+    tree.write({"a/CLAUDE.md": long_instructions(400)})
+    if version == 1:
+        tree.write({NAME: VERSION_1.replace("CLAUDE.md", "a/CLAUDE.md").replace("252", "400")})
+    else:
+        accepted(tree, {})
+    assert tree.findings("oversize-instructions") == []
+    (tree.root / "a").rename(tree.root / "b")
+    assert len(tree.findings("oversize-instructions")) == (version == 1)
+    assert tree.write({"b/CLAUDE.md": long_instructions(390)}).findings("oversize-instructions")
+
+
+@pytest.mark.parametrize(
+    "formatted",
+    [
+        CLOCK_HELPER.replace('"', "'"),
+        CLOCK_HELPER.replace("return f", "return (\n        f").replace('."\n', '."\n    )\n'),
+        CLOCK_HELPER.replace(" It is", ' "\\\n        f"It is'),
+    ],
+    ids=["quotes", "brackets", "split"],
+)
+def test_a_formatter_brings_nothing_back(tree, formatted):
+    accepted(tree, {"bot.py": CALLER, "helper.py": CLOCK_HELPER})
+    outcome = tree.write({"helper.py": formatted}).run("check")
+    assert (outcome.status, "accepted by the baseline" in outcome.out) == (0, True)
+
+
+def test_a_paragraph_that_is_wrapped_anew_brings_nothing_back(tree):
+    accepted(tree, {"CLAUDE.md": "The style is in @docs/gone.md and holds\nfor _all_ code.\n"})
+    tree.write({"CLAUDE.md": "The style is in\n@docs/gone.md and holds for *all* code.\n"})
+    assert tree.findings("dead-import") == []
+    tree.write({"CLAUDE.md": "The style is in\n@docs/lost.md and holds for *all* code.\n"})
+    assert tree.findings("dead-import")
+
+
+def clock(line, related=(), requests=0):
+    def at(number):
+        return Span("a.py", number, 1, number, 4)
+
+    problem = Problem(at(line), "", "", tuple(map(at, related)), requests=(at(1),) * requests)
+    return Finding("volatile-prefix", "error", problem)
+
+
+@pytest.fixture
+def numbered(tree):
+    tree.write({"a.py": "".join(f"v{n} = {n}\n" for n in range(1, 60))})
+    return open_project()
+
+
+def test_a_further_request_that_an_old_cause_reaches_is_new(numbered):
+    baseline = accept(numbered, [clock(5, requests=2)])
+    verdicts = [accepted_by(numbered, [clock(5, requests=n)], baseline)[0] for n in (1, 2, 3)]
+    assert [is_accepted for _, is_accepted in verdicts] == [True, True, False]
+    assert "It reached 2 requests in the baseline, and now 3" in verdicts[2][0].message
+
+
+@pytest.mark.parametrize(
+    ("findings", "expected"),
+    [
+        ([clock(40, related=[5])], [True]),
+        ([clock(8)], [True]),
+        ([clock(40)], [False]),
+        ([clock(4), clock(5)], [False, True]),
+        ([replace(clock(5), rule="unsorted-json")], [False]),
+    ],
+)
+def test_a_version_1_entry_may_point_at_another_step_of_a_flow(numbered, findings, expected):
+    baseline = [Accepted("a.py", "volatile-prefix", digest("v5 = 5"), text="v5 = 5")]
+    assert [is_accepted for _, is_accepted in accepted_by(numbered, findings, baseline)] == expected

@@ -77,3 +77,26 @@ def test_sarif_has_related_locations_and_fingerprints_that_survive_a_move(tree):
     assert [
         result["partialFingerprints"]["primaryLocationLineHash"] for result in results()
     ] == prints
+
+
+def test_identical_copies_give_one_warning_but_each_error(tree):
+    text = f"{SHOUT}\n@gone.md\n"
+    tree.write({"a/CLAUDE.md": text, "b/CLAUDE.md": text, "c/CLAUDE.md": f"{text}\nMore.\n"})
+    first, other = tree.findings(RULE)
+    assert (first["related"][-1]["path"], other["path"]) == ("b/CLAUDE.md", "c/CLAUDE.md")
+    assert len(tree.findings("dead-import")) == 3
+
+
+@pytest.mark.parametrize(("count", "has_table"), [(10, False), (11, True)])
+def test_a_long_report_ends_with_counts_by_rule(tree, count, has_table):
+    tree.write({"CLAUDE.md": "".join(f"@docs/gone{n}.md\n\n" for n in range(count))})
+    out = tree.run("check", "--select", "dead-import").out
+    assert (f"{count}  error    dead-import\n\nFound" in out) == has_table
+
+
+@pytest.mark.parametrize("is_terminal", [False, True])
+def test_progress_shows_on_a_terminal_and_is_wiped(tree, monkeypatch, is_terminal):
+    monkeypatch.setattr(type(sys.stderr), "isatty", lambda _: is_terminal)
+    monkeypatch.setattr("ctxlint.cli._progress.QUIET_SECONDS", 0)
+    err = tree.write({"CLAUDE.md": SHOUT}).run("check").err
+    assert ("Reading instructions" in err and err.endswith(" \r")) if is_terminal else err == ""

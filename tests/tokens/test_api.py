@@ -1,11 +1,5 @@
 """`--tokens api`, with the real SDK against a mock on loopback. A word is a token."""
 
-import json
-import threading
-import time
-from contextlib import suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-
 import pytest
 from samples import KEY
 
@@ -13,72 +7,6 @@ from ctxlint.findings import Waste
 from ctxlint.project.cache import Cache
 from ctxlint.tokens import api
 from ctxlint.tokens.meter import Meter
-
-FRAME = 6
-TOOL_PREAMBLE = 300
-TOKENS_A_TOOL = 50
-
-
-class CountingApi(ThreadingHTTPServer):
-    retired_model = "claude-2-1"
-
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Handler)
-        self.bodies = []
-        self.failures = []  # Statuses to answer with first.
-        self.refused_text = None
-        self.delay = 0
-        self.running = set()
-        self.most_at_once = 0
-
-    @property
-    def texts(self):
-        return [body["messages"][0]["content"] for body in self.bodies]
-
-    def answer(self, body):
-        text = body["messages"][0]["content"]
-        if self.failures:
-            return self.failures.pop(), {"error": {"message": "no\nluck"}}
-        if body["model"] == self.retired_model:
-            return 404, {}
-        if text == self.refused_text or not text.strip():
-            return 400, {}
-        tools = TOOL_PREAMBLE + TOKENS_A_TOOL * len(body["tools"]) if "tools" in body else 0
-        words = len(text.split()) + len(body.get("system", "").split())
-        return 200, {"input_tokens": FRAME + tools + words}
-
-
-class _Handler(BaseHTTPRequestHandler):
-    def do_POST(self):
-        server = self.server
-        assert self.path == "/v1/messages/count_tokens"
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        server.bodies.append(body)
-        server.running.add(self)
-        server.most_at_once = max(server.most_at_once, len(server.running))
-        time.sleep(server.delay)
-        server.running.remove(self)
-        status, reply = server.answer(body)
-        with suppress(ConnectionError):  # The client may have given up.
-            self.send_response(status)
-            self.send_header("Content-Type", "application/json")
-            self.send_header("retry-after-ms", "1")
-            self.end_headers()
-            self.wfile.write(json.dumps(reply, indent=1).encode())
-
-    def log_message(self, *arguments):
-        pass
-
-
-@pytest.fixture
-def counting_api(isolated, monkeypatch):
-    with CountingApi() as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        monkeypatch.setenv("ANTHROPIC_BASE_URL", f"http://127.0.0.1:{server.server_port}")
-        monkeypatch.setenv("ANTHROPIC_API_KEY", "made-up-key")
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
-        yield server
-        server.shutdown()
 
 
 def count(tree, *arguments):
@@ -188,3 +116,21 @@ def test_a_model_in_the_code_that_cannot_be_counted_is_marked_as_estimated(count
     assert [cost.exact for cost in costs] == [True, True, False, False]
     asked = {body["model"] for body in counting_api.bodies}
     assert asked == {"claude-opus-5-6", "claude-opus-4-7", counting_api.retired_model}
+
+
+@pytest.mark.parametrize(
+    ("given", "sent"),
+    [("claude-sonnet-4-5-20250929",) * 2, ("claude-haiku-4-5[1m]", "claude-haiku-4-5")],
+)
+def test_the_model_id_goes_as_it_was_given(tree, counting_api, given, sent):
+    count(tree.write({"a.md": "one"}), "a.md", "--model", given)
+    assert {body["model"] for body in counting_api.bodies} == {sent}
+
+
+@pytest.mark.parametrize("proxy", ["ftp://127.0.0.1:{}", "http://user:hunter2@127.0.0.1:{}x"])
+def test_a_proxy_that_the_sdk_rejects_is_one_line(tree, counting_api, monkeypatch, proxy):
+    for name in ("https_proxy", "HTTPS_PROXY"):
+        monkeypatch.setenv(name, proxy.format(counting_api.server_port))
+    outcome = count(tree.write({"a.md": "one"}), "a.md")
+    assert_one_line_error(outcome, "HTTPS_PROXY")
+    assert "hunter2" not in outcome.err
