@@ -12,7 +12,7 @@ from ctxlint.agents.visible_files import document_at
 from ctxlint.cuts.destinations import Destination, Destinations, Form, Origin, scoped_rule
 from ctxlint.cuts.move import SMALLEST, Kind, Move, wording
 from ctxlint.cuts.reading import Reading, reading_of
-from ctxlint.cuts.scopes import folder_of, language_patterns, patterns_of_tests
+from ctxlint.cuts.scopes import folder_of, folder_patterns, language_patterns, patterns_of_tests
 from ctxlint.cuts.sections import SectionFinder
 from ctxlint.cuts.topics import Topic, topic_of
 from ctxlint.findings import Edit
@@ -26,7 +26,7 @@ _FOR_PEOPLE = re.compile(r"(?i)(?:^|/)(?:readme|contributing|changelog|architect
 _LOOKED_UP = (Topic.HISTORY, Topic.TROUBLE, Topic.TASK, Topic.LAYOUT, Topic.SETUP, Topic.REFERENCE)
 
 
-def find_moves(started: AgentLaunch, riskiest: Kind = Kind.OTHER) -> list[Move]:
+def find_moves(started: AgentLaunch, riskiest: Kind) -> list[Move]:
     """Return moves that do not overlap, the safest first and then the largest."""
     project = started.visible.project
     entries = {entry.path: entry for entry in started.startup if _is_ours(project, entry)}
@@ -59,7 +59,7 @@ def rule_patterns(project: Project, reading: Reading, base: str) -> tuple[str, .
     """Return the `paths:` that a rule lacks, if it is about one folder, language or the tests."""
     title = title_of(reading)
     if folder := folder_of(project, base, f"{title} {reading.root.title}", reading.text):
-        return (f"{folder}/**",)
+        return folder_patterns(folder)
     if topic_of(title) is Topic.TESTS:
         return patterns_of_tests(project)
     return language_patterns(project, reading.root.title)
@@ -87,7 +87,8 @@ def _is_ours(project: Project, entry: Entry) -> bool:
 
 
 def _is_for_people(entry: Entry, reading: Reading) -> bool:
-    if entry.layer != "import" or _INSTRUCTION_FILE.search(entry.path):
+    is_for_agents = entry.path.startswith(".") or _INSTRUCTION_FILE.search(entry.path)
+    if entry.layer != "import" or is_for_agents:
         return False
     return bool(_FOR_PEOPLE.search(entry.path)) or topic_of(title_of(reading)) in _LOOKED_UP
 
@@ -97,7 +98,7 @@ def _with_paths(project: Project, reading: Reading, origin: Origin) -> Move | No
     if reading.document.header.end or not origin.is_claude_only:
         return None
     patterns = rule_patterns(project, reading, origin.base)
-    if not patterns or not _may_go_whole(reading, bans_only=False):
+    if not patterns or not _may_go_whole(reading, has_occasion=False):
         return None
     destination = scoped_rule(source.path, patterns)
     return Move(
@@ -122,9 +123,9 @@ def _without_import(
     if not entry.path.endswith((".md", ".txt", ".rst")):
         kind = Kind.IMPORT
     elif topic in _LOOKED_UP or _FOR_PEOPLE.search(entry.path):
-        kind = Kind.IMPORT if _may_go_whole(reading, bans_only=True) else None
+        kind = Kind.IMPORT if _may_go_whole(reading, has_occasion=True) else None
     elif topic in (None, Topic.TESTS, Topic.SUBJECT, Topic.COMMITS):
-        is_plain = _may_go_whole(reading, bans_only=False)
+        is_plain = _may_go_whole(reading, has_occasion=False)
         describes = topic or reading.directive_share(reading.root.walk()) < 0.25
         kind = (Kind.GUIDANCE if topic else Kind.IMPORT) if is_plain and describes else None
     else:
@@ -166,9 +167,9 @@ def _without_import(
     )
 
 
-def _may_go_whole(reading: Reading, bans_only: bool) -> bool:
+def _may_go_whole(reading: Reading, has_occasion: bool) -> bool:
     return not any(
-        reading.is_hard_rule(passage, bans_only)
-        or (passage.is_section and not bans_only and topic_of(passage.title) is Topic.BINDING)
+        reading.is_hard_rule(passage, has_occasion)
+        or (passage.is_section and not has_occasion and topic_of(passage.title) is Topic.BINDING)
         for passage in reading.root.walk()
     )

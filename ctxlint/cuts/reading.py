@@ -11,7 +11,7 @@ from ctxlint.markdown import phrases
 from ctxlint.markdown.authorship import generated_ranges
 from ctxlint.markdown.document import Block, Document, per_document
 from ctxlint.markdown.mentions import find_mentions
-from ctxlint.markdown.sentences import sentences, words
+from ctxlint.markdown.sentences import Sentence, sentences, words
 from ctxlint.markdown.stance import bare, force
 from ctxlint.tokens.estimate import estimate
 
@@ -23,6 +23,8 @@ _BUILD_COMMAND = re.compile(
     r"|(?:uv run |poetry run |python -m )?(?:pytest|ruff|mypy|tox)(?=[ `]|$))"
 )
 _WARNING_SIGNS = ("❌", "🚫", "⛔", "🚨", "⚠")
+_OCCASIONS = (Topic.TASK, Topic.TESTS, Topic.COMMITS, Topic.TROUBLE)
+_URL = re.compile(r"https?://\S+")
 _DOCUMENT_NAME = re.compile(r"\w\.mdc?\b")
 
 
@@ -53,27 +55,26 @@ class Reading:
         }
 
     def free_passages(
-        self, passages: Iterable[Passage], known_commands: Collection[str], is_task: bool
+        self, passages: Iterable[Passage], known_commands: Collection[str], topic: Topic | None
     ) -> Iterator[Passage]:
-        """Yield what may leave, at any depth. Headings and lead-ins are not yielded."""
+        """Yield what may leave a section on this topic, but for its headings and lead-ins."""
+        # A task has commands, an overview and a workflow of its own.
+        kept_titles = {Topic.BINDING} if topic is Topic.TASK else EVERYDAY
         for passage in passages:
             if passage.is_section:
-                topic = topic_of(passage.title)
-                # A task has commands, an overview and a workflow of its own.
-                is_kept = topic is Topic.BINDING if is_task else topic in EVERYDAY
-                if not is_kept and not self.is_hard_rule(passage, is_task):
-                    yield from self.free_passages(passage.children, known_commands, is_task)
-            elif not self._stays(passage, known_commands, is_task):
-                if passage.children:
-                    yield from self.free_passages(passage.children, known_commands, is_task)
-                else:
-                    yield passage
+                stays = topic_of(passage.title) in kept_titles or self.is_hard_rule(passage)
+            else:
+                stays = self._stays(passage, known_commands, topic)
+            if not stays and (passage.is_section or passage.children):
+                yield from self.free_passages(passage.children, known_commands, topic)
+            elif not stays:
+                yield passage
 
-    def is_hard_rule(self, passage: Passage, bans_only: bool = False) -> bool:
-        """With `bans_only`, a calm "must" is taken for a part of a task or a specification."""
-        key = passage, bans_only
+    def is_hard_rule(self, passage: Passage, has_occasion: bool = False) -> bool:
+        """In a text for one occasion, such as a release, a calm "must" is one of its steps."""
+        key = passage, has_occasion
         if key not in self._rules:
-            self._rules[key] = any(self._binds(block, bans_only) for block in passage.blocks)
+            self._rules[key] = any(self._binds(block, has_occasion) for block in passage.blocks)
         return self._rules[key]
 
     def directive_share(self, passages: Iterable[Passage]) -> float:
@@ -87,8 +88,10 @@ class Reading:
         )
         return sum(directing) / max(sum(block.end - block.start for block in blocks), 1)
 
-    def _stays(self, passage: Passage, known_commands: Collection[str], is_task: bool) -> bool:
-        text = self.own_text(passage)
+    def _stays(
+        self, passage: Passage, known_commands: Collection[str], topic: Topic | None
+    ) -> bool:
+        text, is_task = self.own_text(passage), topic is Topic.TASK
         if passage.shape is Shape.COMMENT or self._is_fixed(passage):
             return True
         if _DOCUMENT_NAME.search(text) and phrases.has("cut-pointer", text):
@@ -97,21 +100,16 @@ class Reading:
             return True
         if not is_task and any(each not in known_commands for each in _BUILD_COMMAND.findall(text)):
             return True
-        return self.is_hard_rule(passage, bans_only=is_task)
+        return self.is_hard_rule(passage, has_occasion=topic in _OCCASIONS)
 
     def _is_index(self, passage: Passage) -> bool:
         """A table of the project's documents is how the agent finds them."""
         text = self.own_text(passage).strip()
         if passage.blocks[-1].kind != "cell" and passage.shape is not Shape.BULLET:
             return False
-        section = passage.parent
-        while section and not section.is_section:
-            section = section.parent
-        if section and topic_of(section.title) is not None:
-            return False
-        return len(_DOCUMENT_NAME.findall(text)) * 2 > text.count("\n")
+        return len(_DOCUMENT_NAME.findall(_URL.sub("", text))) * 2 > text.count("\n")
 
-    def _binds(self, block: Block, bans_only: bool) -> bool:
+    def _binds(self, block: Block, has_occasion: bool) -> bool:
         if block.parent and block.parent.kind == "TableHead":
             return False
         written = self.text[block.start : block.end]
@@ -128,11 +126,9 @@ class Reading:
         said = words(self.document, block)
         if phrases.has("cut-stress-cased", said) or phrases.has("directive-label", bare(said)):
             return True
-        hard = ("prohibition",) if bans_only else ("prohibition", "obligation")
-        return any(
-            force(sentence) in hard or phrases.has("cut-rule", sentence.own_words)
-            for sentence in sentences(self.document, block)
-        )
+        # A table's "must" describes a field or a setting.
+        is_lenient = has_occasion or block.kind == "cell"
+        return any(_is_hard(sentence, is_lenient) for sentence in sentences(self.document, block))
 
     def _is_fixed(self, passage: Passage) -> bool:
         start, end = passage.blocks[0].start, passage.blocks[-1].end
@@ -160,6 +156,13 @@ class Reading:
             *((each.start, each.end) for each in self.document.source.credentials),
         ]
         return sorted(start for start, _ in ranges), sorted(end for _, end in ranges)
+
+
+def _is_hard(sentence: Sentence, is_lenient: bool) -> bool:
+    strength = force(sentence)
+    if strength == "obligation":
+        return not is_lenient or phrases.has("cut-standing", sentence.own_words)
+    return strength == "prohibition" or phrases.has("cut-rule", sentence.own_words)
 
 
 @per_document

@@ -71,6 +71,11 @@ def folder_of(project: Project, base: str, title: str, body: str) -> str | None:
     return None
 
 
+def folder_patterns(folder: str) -> tuple[str, ...]:
+    """A name with no `/` in it would match a folder of that name at any depth."""
+    return (f"{folder}/**" if "/" in folder else f"/{folder}/**",)
+
+
 def language_patterns(project: Project, title: str) -> tuple[str, ...]:
     """Return patterns for the languages that a title names."""
     words = _WORD.findall(title.lower())

@@ -8,7 +8,7 @@ from ctxlint.cuts.destinations import Destination, Destinations, Form, Origin
 from ctxlint.cuts.move import SMALLEST, Kind, Move, wording
 from ctxlint.cuts.outline import Passage, Shape, last_line
 from ctxlint.cuts.reading import Reading
-from ctxlint.cuts.scopes import folder_of, language_patterns, source_patterns
+from ctxlint.cuts.scopes import folder_of, folder_patterns, language_patterns, source_patterns
 from ctxlint.cuts.topics import EVERYDAY, Topic, topic_of
 from ctxlint.markdown import phrases
 from ctxlint.project.files import Project
@@ -29,6 +29,7 @@ _KINDS = {
     Topic.CONVENTIONS: Kind.CONVENTIONS,
     Topic.STACK: Kind.OTHER,
 }
+_SELDOM = (Topic.HISTORY, Topic.TROUBLE, Topic.TASK, Topic.COMMITS, Topic.SETUP, Topic.REFERENCE)
 _OWN_POINTERS = (
     Topic.HISTORY,
     Topic.TROUBLE,
@@ -59,9 +60,10 @@ class SectionFinder:
         headings = [each for each in root.children if each.is_section]
         if is_about_one_thing:
             tops = headings or [root]
+        elif headings and (headings[0].level == 1 or topic_of(headings[0].title) is None):
+            tops = [*headings[0].children, *headings[1:]]
         else:
-            has_title = headings and headings[0].level == 1 and len(headings) <= 3
-            tops = [*headings[0].children, *headings[1:]] if has_title else headings
+            tops = headings
         for section in tops:
             yield from self._within(section, None)
 
@@ -73,8 +75,7 @@ class SectionFinder:
         if topic is Topic.BINDING or reading.is_hard_rule(section):
             return
         # Under "Commands" or "Workflow", a title has to name something that is seldom needed.
-        is_seldom = topic in (Topic.HISTORY, Topic.TROUBLE, Topic.TASK, Topic.COMMITS)
-        if topic is None or (above in (Topic.COMMANDS, Topic.CONDUCT) and not is_seldom):
+        if topic is None or (above in (Topic.COMMANDS, Topic.CONDUCT) and topic not in _SELDOM):
             topic = above
         subsections = [each for each in section.children if each.is_section]
         inherited = None if topic is Topic.INTRODUCTION else topic
@@ -96,12 +97,14 @@ class SectionFinder:
     def _move(self, section: Passage, topic: Topic | None, apart: set[Passage]) -> Move | None:
         reading, source = self.reading, self.reading.document.source
         own = [each for each in section.children if each not in apart]
-        leaving = tuple(reading.free_passages(own, self.known_commands, topic is Topic.TASK))
+        leaving = tuple(reading.free_passages(own, self.known_commands, topic))
         gone = set(leaving)
         leaves = (p for each in own for p in each.walk() if not p.is_section and not p.children)
         staying = [passage for passage in leaves if passage not in gone]
+        size = reading.size(leaving)
+        ruling = (each for each in staying if not _is_under_everyday_title(each, section))
         # Where most of it binds, the rest is there to explain that.
-        if reading.size(leaving) < max(SMALLEST, reading.size(staying) // (3 if topic else 1)):
+        if size < max(SMALLEST, reading.size(ruling) // (3 if topic else 1)):
             return None
         body = "\n".join(map(reading.own_text, leaving))
         folder = None
@@ -157,7 +160,11 @@ class SectionFinder:
             return Kind.REFERENCE if describes else Kind.GUIDANCE
         if describes:
             return Kind.DESCRIPTION
-        return Kind.OTHER if reading.size(leaving) > _LONG else None
+        # Orders that name no code are about the agent's conduct, which has no occasion.
+        names = sum(inline.kind == "Code" for block in blocks for inline in block.inlines)
+        is_technical = code or names * 200 > size
+        is_long_file = section.level <= 1 and reading.size(leaving) > 2 * _LONG
+        return Kind.OTHER if is_technical or is_long_file else None
 
     def _destination(
         self, kind: Kind, title: str, subjects: str, body: str, folder: str | None
@@ -166,9 +173,7 @@ class SectionFinder:
         if kind is Kind.CONVENTIONS:
             best = offer.rule(origin, title, source_patterns(self.project))
         elif folder:
-            best = offer.rule(
-                origin, title, (f"/{folder}/**" if "/" not in folder else f"{folder}/**",)
-            )
+            best = offer.rule(origin, title, folder_patterns(folder))
             best = best or offer.nested(origin, folder)
         elif kind is Kind.PROCEDURE and len(_NUMBERED.findall(body)) >= 3:
             description = wording("skill", self.reading.text, subjects=subjects)
@@ -178,6 +183,14 @@ class SectionFinder:
         else:
             best = None
         return best or offer.doc(origin, title)
+
+
+def _is_under_everyday_title(passage: Passage, section: Passage) -> bool:
+    while passage.parent and passage.parent is not section:
+        passage = passage.parent
+        if passage.is_section and topic_of(passage.title) in EVERYDAY:
+            return True
+    return False
 
 
 def departing(section: Passage, leaving: Collection[Passage]) -> list[Passage]:

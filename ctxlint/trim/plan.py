@@ -50,7 +50,7 @@ def plan_trim(started: AgentLaunch, meter: Meter, target: int | None) -> Plan:
     project = started.visible.project
     budget = project.settings.budget.launch
     goal = budget if target is None else target
-    moves = wanted_moves(started, LAST_SAFE if goal is None else Kind.OTHER)
+    moves = wanted_moves(started, LAST_SAFE if goal is None else max(Kind))
     saved = savings(moves, meter)
     before = tokens_by_path(started, meter).total()
     faults_before = _faults(project) if moves else []

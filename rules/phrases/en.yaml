@@ -630,7 +630,7 @@ cut-reference:
   - '(?:endpoints?|routes|schemas?|data (?:models?|flow)|domain models?|dependencies|features|integrations?|specification|spec|prd|readme|how it works)'
 cut-subject:
   - '(?:apis?|rest|graphql|database|db|sql|orm|auth\w*|logging|i18n|locali[sz]ation|accessibility|performance|caching|analytics|monitoring|payments?|billing|emails?|seo|llm)'
-  - '(?:ui|ux|css|styling|tailwind\w*|design system|theming|components?|forms?|routing|state management|front.?end|back.?end|mobile|full.?stack)'
+  - '(?:ui|ux|css|styling|tailwind\w*|design system|theming|components?|forms|state management|front.?end|back.?end|mobile|full.?stack)'
 cut-conventions:
   - '(?:conventions?|standards?|style|anti-patterns|naming|comments|imports|code quality|error handling)'
   - '(?:code|coding) (?:patterns|rules|guidelines|practices)'
@@ -645,6 +645,8 @@ cut-rule-cue: [never, not, "don['’]?t", 'no', must, "mustn['’]t", always, fo
 cut-stress-cased: [NEVER, ALWAYS, MUST, DO NOT, 'CRITICAL', IMPORTANT, MANDATORY, FORBIDDEN, HARD, '(?:WARNING|CAUTION)(?=[:\]])']
 # Hard rules that are worded as neither `prohibition` nor `obligation`.
 cut-rule: ['\((?:required|mandatory)\)', '^\W*(?:important|warning|caution|critical)(?=:)', 'only (?:when|if|after) (?:\w+ ){0,2}(?:asked|requested|approved)', 'ask (?:\w+ ){0,2}(?:before|first)']
+# What makes a "must" hold outside the section that it is in.
+cut-standing: [always, every, all, any, new, 'pass(?:es)?', 'before (?:\w+ ){0,2}(?:commit|merg|push)\w*']
 # Languages with no file here: words that show a text is in one, and the words of their hard rules.
 # A text in any other language keeps all its prose at launch.
 cut-foreign-known: ['(?:que|para|pour|dans|und|nicht|della|che) ', ' (?:и|в|не|для) ']

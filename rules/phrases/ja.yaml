@@ -188,6 +188,7 @@ cut-stack: [スタック]
 cut-introduction: [概要, 目的, 目次, '^(?:開発|基本|共通)?(?:ルール|ガイドライン)$']
 cut-rule-cue: [禁, 必, 絶対, ない, ません, 常に, べき, 不可, こと]
 cut-stress-cased: [絶対に, 禁止, 必ず]
+cut-standing: [常に, すべて, 全て]
 cut-pointer: ['(?:前に|ときは).{0,120}読']
 cut-continuation: ['^\W*(?:これ|この|それ|その|ただし|しかし|理由|例)']
 cut-wording:

@@ -190,6 +190,7 @@ cut-stack: [技术栈]
 cut-introduction: [概述, 概览, 简介, '^(?:开发|通用|基本)?规则$', '^目录$']
 cut-rule-cue: [禁, 必, 不, 勿, 别, 始终, 永远, 一律, 总是]
 cut-stress-cased: [严禁, 禁止, 必须, 绝不]
+cut-standing: [始终, 总是, 一律, 所有]
 cut-pointer: ['[前时].{0,120}阅读']
 cut-continuation: ['^\W*(?:这|此|否则|但|原因|例如|示例)']
 cut-wording:
