@@ -15,6 +15,7 @@ from ctxlint.audit.launch_bill import (
     plugin_bills,
     total,
 )
+from ctxlint.audit.other_languages import OtherSdk, other_sdks
 from ctxlint.audit.pricing import Pricing
 from ctxlint.audit.request_bills import RequestBill, request_bills
 from ctxlint.engine.copies import without_copies
@@ -48,6 +49,7 @@ class Bill:
     plugins: list[PluginBill]
     not_counted: tuple[str, ...]
     requests: list[RequestBill]
+    other_sdks: list[OtherSdk]
     cuts: list[Cut]
     findings: list[Finding]
     pricing: Pricing
@@ -90,6 +92,7 @@ def audit(
         plugins=plugin_bills(project, meter),
         not_counted=started.not_counted,
         requests=request_bills(project, meter),
+        other_sdks=other_sdks(project),
         cuts=ranked_cuts(findings, started, meter, pricing),
         findings=findings,
         pricing=pricing,

@@ -11,7 +11,7 @@ from ctxlint.audit.bill import Bill
 from ctxlint.audit.launch_bill import Part, total
 from ctxlint.audit.request_bills import Piece
 from ctxlint.findings import LEVELS, plural
-from ctxlint.report import audit_words
+from ctxlint.report import audit_words, request_words
 from ctxlint.report.display import describe_cost, dollars, plain, shown_path, tokens
 from ctxlint.report.treemap import LABEL, Box, label_lines, tiles
 
@@ -48,6 +48,7 @@ def audit_html(bill: Bill) -> str:
     page = environment.from_string(template).render(
         bill=bill,
         words=audit_words,
+        request_words=request_words,
         tiles=list(_tiles(bill)),
         cards=list(_cards(bill)),
         height=_HEIGHT,

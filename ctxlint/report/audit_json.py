@@ -5,16 +5,16 @@ from typing import Any
 from ctxlint.audit.bill import Bill
 from ctxlint.audit.launch_bill import Part
 from ctxlint.audit.request_bills import RequestBill
-from ctxlint.credentials import redact
 from ctxlint.report.display import shown_path
 from ctxlint.report.json_report import finding_json, span_json
+from ctxlint.report.request_words import bill_json
 
 
 def audit_json(bill: Bill) -> dict[str, Any]:
     project, pricing, folder = bill.project, bill.pricing, bill.on_demand.heaviest_folder
 
     def file(part: Part) -> dict[str, Any]:
-        sections = [{"title": redact(each.name), "tokens": each.tokens} for each in part.parts]
+        sections = [{"title": each.name, "tokens": each.tokens} for each in part.parts]
         return {"path": shown_path(project, part.name), "tokens": part.tokens, "sections": sections}
 
     def layer(part: Part) -> dict[str, Any]:
@@ -54,6 +54,9 @@ def audit_json(bill: Bill) -> dict[str, Any]:
             "usd_per_month": bill.saving.usd,
         },
         "requests": [_request(bill, request) for request in bill.requests],
+        "not_followed": [
+            {"path": shown_path(project, sdk.path), "reason": sdk.reason} for sdk in bill.other_sdks
+        ],
         "cuts": [
             {
                 "rule": cut.rule,
@@ -80,18 +83,5 @@ def audit_json(bill: Bill) -> dict[str, Any]:
 
 
 def _request(bill: Bill, request: RequestBill) -> dict[str, Any]:
-    cause = request.first_change
-    return {
-        **span_json(bill.project, request.span),
-        "model": request.model,
-        "caching": request.caching,
-        "tokens": request.tokens,
-        "exact": request.exact,
-        "segments": [
-            piece._asdict() | {"changes": redact(piece.changes) or None} for piece in request.pieces
-        ],
-        "first_change": cause
-        and {"what": redact(cause.what), **span_json(bill.project, cause.entry or cause.source)},
-        "usd_per_1000_now": request.usd_now,
-        "usd_per_1000_fixed": request.usd_fixed,
-    }
+    pieces = [piece._asdict() | {"changes": piece.changes or None} for piece in request.pieces]
+    return bill_json(bill.project, request) | {"segments": pieces}

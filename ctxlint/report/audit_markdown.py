@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from ctxlint.audit.bill import Bill
 from ctxlint.report import audit_words as words
+from ctxlint.report import request_words
 from ctxlint.report.display import plain, shown_path, tokens
 
 _ROWS = 15
@@ -44,12 +45,13 @@ def audit_markdown(bill: Bill) -> Iterator[str]:
     yield from _table(("Plugin", "Adds to a launch", "Through"), plugins)
     requests = (
         (
-            _code(words.request_title(bill, r)),
-            _text(f"{words.request_cost(r)} {words.first_change(bill, r)}"),
+            _code(request_words.title(bill.project, r)),
+            _text(f"{request_words.cost(r)} {request_words.first_change(bill.project, r)}"),
         )
         for r in bill.requests[: words.TOP]
     )
     yield from _table(("Request", "Cost"), requests)
+    yield from (f"{_text(line)}\n" for line in words.not_followed(bill))
     cuts = (
         (
             _text(words.saving(cut)),

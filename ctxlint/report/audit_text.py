@@ -11,10 +11,12 @@ from ctxlint.audit.bill import Bill
 from ctxlint.audit.launch_bill import Part
 from ctxlint.audit.request_bills import RequestBill
 from ctxlint.report import audit_words as words
+from ctxlint.report import request_words
 from ctxlint.report.display import plain, shown_path, tokens
 
 WIDTH = 80
 _BAR = 16
+_STYLES = {"part": "bold", "known": "green", "changes": "bold red", "breakpoint": "yellow"}
 _FILES, _SECTIONS = 4, 3
 
 
@@ -53,10 +55,13 @@ def _report(bill: Bill, block: str) -> Iterator[RenderableType]:
         yield _heading(
             "Requests"
             if shown == bill.requests
-            else f"The {len(shown)} largest of {len(bill.requests)} requests"
+            else f"The {len(shown)} main of {len(bill.requests)} requests; `ctxlint requests` lists all"
         )
         for request in shown:
             yield from _request(bill, request)
+    if lines := words.not_followed(bill):
+        yield _heading("Not analysed")
+        yield from map(_line, lines)
     if bill.cuts:
         yield _heading("Cut first")
     if saving := words.total_saving(bill):
@@ -106,22 +111,8 @@ def _plugins(bill: Bill) -> RenderableType:
 
 
 def _request(bill: Bill, request: RequestBill) -> Iterator[RenderableType]:
-    yield _line(words.request_title(bill, request), "cyan")
-    diagram, part = Text(), ""
-    for piece in request.pieces:
-        if piece.part != part:
-            diagram.append(f"{' > ' * bool(part)}{(part := piece.part)}", "bold")
-        if piece.changes:
-            diagram.append(" [changes]", "bold red")
-        else:
-            size = tokens(piece.tokens, request.exact) * bool(piece.tokens)
-            diagram.append(
-                f" [{'+'.join(filter(None, (size, '?' * piece.has_holes))) or 0}]", "green"
-            )
-        diagram.append(" |breakpoint" * piece.breakpoint, "yellow")
-    yield Padding(diagram, (0, 0, 0, 4), expand=False)
-    yield from (
-        _line(line, "", 4)
-        for line in (words.first_change(bill, request), words.request_cost(request))
-        if line
-    )
+    yield _line(request_words.title(bill.project, request), "cyan")
+    diagram = ((text, _STYLES[role]) for text, role in request_words.diagram(request))
+    yield Padding(Text.assemble(*diagram), (0, 0, 0, 4), expand=False)
+    said = request_words.first_change(bill.project, request), request_words.cost(request)
+    yield from (_line(line, "", 4) for line in said if line)

@@ -7,7 +7,6 @@ from ctxlint.audit.bill import Bill
 from ctxlint.audit.cuts import Cut
 from ctxlint.audit.launch_bill import PluginBill
 from ctxlint.audit.pricing import DAYS
-from ctxlint.audit.request_bills import RequestBill
 from ctxlint.findings import LEVELS, plural
 from ctxlint.report.display import dollars, shown_path, tokens
 from ctxlint.source import Span
@@ -93,32 +92,8 @@ def saving(cut: Cut) -> str:
     return size if cut.usd_per_month is None else f"{dollars(cut.usd_per_month)} a month, {size}"
 
 
-def request_title(bill: Bill, request: RequestBill) -> str:
-    caching = {
-        "explicit": "cached to its markers",
-        "automatic": "cached automatically",
-        "off": "not cached",
-    }
-    facts = filter(None, (request.model, caching.get(request.caching)))
-    return ", ".join([place(bill, request.span), *facts])
-
-
-def request_cost(request: RequestBill) -> str:
-    size = f"{tokens(request.tokens, request.exact)} known tokens"
-    if request.usd_now is None or request.usd_fixed is None:
-        return f"{size}; no known price."
-    assumed = " if caching is on" * (request.caching == "unknown")
-    fixed = f" now, {dollars(request.usd_fixed)} once fixed" * (request.usd_fixed < request.usd_now)
-    return f"{size}; 1,000 requests cost {dollars(request.usd_now)}{fixed}{assumed}."
-
-
-def first_change(bill: Bill, request: RequestBill) -> str:
-    cause = request.first_change
-    return (
-        f"First change: {cause.what} at {place(bill, cause.entry or cause.source)}."
-        if cause
-        else ""
-    )
+def not_followed(bill: Bill) -> list[str]:
+    return [f"{shown_path(bill.project, sdk.path)}: {sdk.reason}." for sdk in bill.other_sdks]
 
 
 def change_headline(bill: Bill, change: Change) -> str:

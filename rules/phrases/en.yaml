@@ -579,7 +579,8 @@ movable-hook: ['(?:always|must) run `[^.]{0,60}(?:before (?:every |each |any |yo
 movable-hook-cue: [always run, must run]
 # Titles by topic. They are tried in this order, and `ctxlint/cuts/topics.py` says what each means.
 cut-binding:
-  - '(?:critical|important|mandatory|required|non-negotiable|never|always|must|forbidden|prohibited|absolute)'
+  - '(?:critical|important|required)(?! (?:files|directories|folders|paths|links|urls|dependencies|env))'
+  - '(?:mandatory|non-negotiable|never|always|must|forbidden|prohibited|absolute)'
   - '(?:reglas|regras|règles|regeln|regole|правила)'
   - '(?:hard|golden|strict|iron|key|core|safety) (?:rules?|constraints?|requirements?)'
   - "(?:do not|don'?ts?|not to do|things to avoid|read (?:this )?first|zero tolerance)"
@@ -603,11 +604,11 @@ cut-task:
   - 'common (?:\w+ )?(?:tasks|workflows)'
 cut-commands:
   - '(?<!slash )(?:commands?|comandos|commandes|comandi|befehle|команды|scripts|quick ?start|quick reference|getting started|cheat ?sheet)'
-  - '^(?:how to )?(?:build|building|run|running)(?! system| output| pipeline)'
+  - '^(?:how to )?(?:(?:re)?build(?:ing)?|run|running)(?! system| output| pipeline)'
   - '(?:linting|formatting|type.?checking|verification|quality (?:gates?|checks?)|checklist)'
 cut-layout:
   - '(?:project|repo|repository|directory|folder|file|source|code|codebase|monorepo|package|workspace|module) (?:structure|layout|map|tree|organi[sz]ation)'
-  - '(?:key|main|core|entry) (?:files|directories|folders|points)'
+  - '(?:key|main|core|entry|important|critical) (?:files|directories|folders|points)'
   - '^(?:structure|layout|directories|files)$'
   - '^(?:e?stru[ck]?tt?ura?|структура)'
 cut-commits:
@@ -627,7 +628,7 @@ cut-tests: ['(?:tests?|testing|e2e|coverage|playwright|vitest|jest|pytest)']
 cut-setup: ['(?:set ?up|install(?:ation|ing)?|prerequisites|configuration|config|env|environments?|docker|ci|infrastructure)']
 cut-reference:
   - '(?:architecture|architectural|ar(?:qu|ch)ite(?:c|t|tt|k)?t?ura?|архитектура|internals|references?|glossary|terminology|catalog(?:ue)?|appendix|resources|links|concepts|examples?|tutorial|walkthrough|templates?|rationale|background)'
-  - '(?:endpoints?|routes|schemas?|data (?:models?|flow)|domain models?|dependencies|features|integrations?|specification|spec|prd|readme|how it works)'
+  - '(?:endpoints?|routes|schemas?|data (?:models?|flow)|domain models?|dependencies|features|integrations?|options|flags|parameters|formats|specification|spec|prd|readme|how it works)'
 cut-subject:
   - '(?:apis?|rest|graphql|database|db|sql|orm|auth\w*|logging|i18n|locali[sz]ation|accessibility|performance|caching|analytics|monitoring|payments?|billing|emails?|seo|llm)'
   - '(?:ui|ux|css|styling|tailwind\w*|design system|theming|components?|forms|state management|front.?end|back.?end|mobile|full.?stack)'
