@@ -78,7 +78,9 @@ class SectionFinder:
         if topic is None or (above in (Topic.COMMANDS, Topic.CONDUCT) and topic not in _SELDOM):
             topic = above
         subsections = [each for each in section.children if each.is_section]
-        inherited = None if topic is Topic.INTRODUCTION else topic
+        # A file that calls itself a reference may hold anything.
+        is_vague = topic is Topic.INTRODUCTION or (topic is Topic.REFERENCE and section.level <= 1)
+        inherited = None if is_vague else topic
         apart = {each for each in subsections if self._stands_apart(each, topic, size)}
         move = None if topic in EVERYDAY else self._move(section, topic, apart)
         yield from filter(None, [move])

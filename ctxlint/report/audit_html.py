@@ -19,19 +19,16 @@ _WIDTH, _HEIGHT = 100, 40  # The shape of the map, in hundredths of its width.
 _SMALLEST_TILE = 0.012  # A share of the launch. Smaller parts are drawn as one.
 
 
-class Card(NamedTuple):
-    title: str
-    figure: str
-    meaning: str
-    assumption: str
-    is_saving: bool = False
+class SavingLine(NamedTuple):
+    words: str
+    assumption: str = ""
 
 
 class Tile(NamedTuple):
     box: Box
     layer: int
     title: str
-    lines: list[str]  # Its label, or nothing if that would not fit whole.
+    lines: list[str] | None  # Its title, if that fits whole. None if not even its size fits.
     tokens: int
 
 
@@ -50,7 +47,10 @@ def audit_html(bill: Bill) -> str:
         words=audit_words,
         request_words=request_words,
         tiles=list(_tiles(bill)),
-        cards=list(_cards(bill)),
+        total=_total(bill),
+        savings=list(_savings(bill)),
+        month=bill.pricing.month_of_launches(bill.tokens),
+        sessions=_sessions(bill),
         height=_HEIGHT,
         label=LABEL,
         path=partial(shown_path, bill.project),
@@ -65,37 +65,32 @@ def audit_html(bill: Bill) -> str:
     return page.encode("ascii", "xmlcharrefreplace").decode()
 
 
-def _cards(bill: Bill) -> Iterator[Card]:
-    saving, pricing = bill.saving, bill.pricing
-    model = f"{pricing.model.id} prices"
-    sessions = f"{audit_words.usage(bill)}, cached after the first"
-    calls = f"{plural(pricing.requests_per_day, 'request')} a day from each call"
-    if words := audit_words.total_saving(bill):
-        size = f"{tokens(saving.launch_tokens, bill.exact)} tokens a launch"
-        rests_on = [f"{sessions}, at {model}"] if saving.launch_usd else []
-        rests_on += [calls] if saving.request_usd else []
-        yield Card(
-            "Possible saving",
-            f"{dollars(saving.usd)} a month" if saving.usd else size,
-            f"{words} {audit_words.trim_offer(bill)}",
-            f"Assumes {'; '.join(rests_on)}." if rests_on else "",
-            is_saving=True,
-        )
-    else:
-        yield Card("Possible saving", "None found", "No cut was found that saves each time.", "")
-    yield Card(
-        "Loaded at every launch",
-        f"{tokens(bill.tokens, bill.exact)} tokens",
-        f"What {bill.agent_title} is sent from this project before any work starts.",
-        f"{bill.tokens / bill.window:.1%} of a {bill.window:,}-token window.",
-    )
-    if month := pricing.month_of_launches(bill.tokens):
-        yield Card(
-            "Cost of that text alone",
-            f"{dollars(month)} a month",
-            "The conversation, the files read and the replies cost more, and are not in it.",
-            f"Assumes {sessions}, at {model}.",
-        )
+def _total(bill: Bill) -> str:
+    saving = bill.saving
+    if saving.usd:
+        return f"{dollars(saving.usd)} a month"
+    size = tokens(saving.launch_tokens, bill.exact)
+    return f"{size} tokens a launch" if saving.launch_tokens else "None found"
+
+
+def _savings(bill: Bill) -> Iterator[SavingLine]:
+    saving = bill.saving
+    if saving.launch_tokens:
+        size, share = tokens(saving.launch_tokens, bill.exact), saving.launch_tokens / bill.tokens
+        cut = f"cutting each launch by {size} tokens ({share:.0%}). {audit_words.trim_offer(bill)}"
+        if saving.launch_usd:
+            yield SavingLine(f"{dollars(saving.launch_usd)} by {cut}", _sessions(bill))
+        else:
+            yield SavingLine(f"By {cut}")
+    if saving.request_usd:
+        daily = plural(bill.pricing.requests_per_day, "request")
+        words = f"{dollars(saving.request_usd)} by mending the requests that the code makes."
+        yield SavingLine(words, f"Assumes {daily} a day from each call.")
+
+
+def _sessions(bill: Bill) -> str:
+    usage = f"{audit_words.usage(bill)}, cached after the first turn"
+    return f"Assumes {usage}, at the prices of {bill.pricing.model.id}."
 
 
 def _piece_label(piece: Piece, exact: bool) -> tuple[str, str]:
@@ -113,15 +108,17 @@ def _tiles(bill: Bill) -> Iterator[Tile]:
     areas = _laid_out(bill.layers, Box(0, 0, _WIDTH, _HEIGHT))
     for number, (layer, area) in enumerate(areas):
         named = tuple(f._replace(name=shown_path(bill.project, f.name)) for f in layer.parts)
-        for file, box in _laid_out(_merged(named, least, "other file") or (layer,), area):
+        files = _merged(named, least, "other file")
+        for file, box in _laid_out(files or (layer,), area):
             short = file.name.removesuffix("/SKILL.md").rpartition("/")[2]
             sections = _merged(file.parts, least * 1.5, "other section")
             for leaf, inner in _laid_out(sections if len(sections) > 1 else (file,), box):
                 size = tokens(leaf.tokens, bill.exact)
                 labels = [short] if leaf is file else [f"{short}: {leaf.name}", leaf.name]
-                fitting = (label_lines(plain(label), size, inner) for label in labels)
+                fits = (label_lines(plain(label), size, inner) for label in (*labels, ""))
+                lines = next((each for each in fits if each is not None), None)
                 title = file.name if leaf is file else f"{file.name}, {leaf.name}"
-                yield Tile(inner, number, title, next(filter(None, fitting), []), leaf.tokens)
+                yield Tile(inner, number, title, lines, leaf.tokens)
 
 
 def _laid_out(parts: tuple[Part, ...], box: Box) -> Iterator[tuple[Part, Box]]:
@@ -129,10 +126,9 @@ def _laid_out(parts: tuple[Part, ...], box: Box) -> Iterator[tuple[Part, Box]]:
 
 
 def _merged(parts: tuple[Part, ...], least: float, noun: str) -> tuple[Part, ...]:
-    """Return the parts, which are largest first, with the small ones as one."""
+    """Return the parts, which are largest first, with the small ones as one; none if all are."""
     small = [part for part in parts if part.tokens < least]
     if len(small) < 2:
         return parts
     large = parts[: -len(small)]
-    name = plural(len(small), noun if large else noun.removeprefix("other "))
-    return (*large, Part(name, total(small)))
+    return (*large, Part(plural(len(small), noun), total(small))) if large else ()

@@ -58,7 +58,7 @@ def audit_markdown(bill: Bill) -> Iterator[str]:
             _code(words.lines(bill, cut.span)),
             _text(f"{cut.summary} {cut.edit}"),
         )
-        for cut in bill.cuts[: words.TOP]
+        for cut in words.first_cuts(bill)
     )
     if saving := words.total_saving(bill):
         yield f"**{_text(saving)}** {_text(words.trim_offer(bill))}\n"

@@ -52,11 +52,9 @@ def _report(bill: Bill, block: str) -> Iterator[RenderableType]:
         yield from (_heading(words.PLUGINS), _plugins(bill))
     if bill.requests:
         shown = bill.requests[: words.TOP]
-        yield _heading(
-            "Requests"
-            if shown == bill.requests
-            else f"The {len(shown)} main of {len(bill.requests)} requests; `ctxlint requests` lists all"
-        )
+        main = f"The {len(shown)} main of {len(bill.requests)} requests"
+        is_all = len(shown) == len(bill.requests)
+        yield _heading("Requests" if is_all else f"{main}; `ctxlint requests` lists all")
         for request in shown:
             yield from _request(bill, request)
     if lines := words.not_followed(bill):
@@ -66,7 +64,7 @@ def _report(bill: Bill, block: str) -> Iterator[RenderableType]:
         yield _heading("Cut first")
     if saving := words.total_saving(bill):
         yield _line(f"{saving} {words.trim_offer(bill)}")
-    for number, cut in enumerate(bill.cuts[: words.TOP], 1):
+    for number, cut in enumerate(words.first_cuts(bill), 1):
         yield _line(f"{number}. {words.saving(cut)}", "bold green")
         yield _line(f"{words.lines(bill, cut.span)} [{cut.rule}]", "cyan", 5)
         yield _line(f"{cut.summary} {cut.edit}", "", 5)

@@ -29,13 +29,16 @@ def lines(bill: Bill, span: Span) -> str:
 def headline(bill: Bill) -> str:
     if not bill.tokens:
         return f"{bill.agent_title} loads nothing from this project at launch."
-    share = f"{bill.tokens / bill.window:.1%} of a {bill.window:,}-token window"
     size = tokens(bill.tokens, bill.exact)
-    words = f"Each launch of {bill.agent_title} loads {size} tokens, {share}."
+    words = f"Each launch of {bill.agent_title} loads {size} tokens, {share_of_window(bill)}."
     month = bill.pricing.month_of_launches(bill.tokens)
     if month is None:
         return words
     return f"{words} Sending that text alone costs {dollars(month)} a month, at {usage(bill)}."
+
+
+def share_of_window(bill: Bill) -> str:
+    return f"{bill.tokens / bill.window:.1%} of a {bill.window:,}-token window"
 
 
 def usage(bill: Bill) -> str:
@@ -56,9 +59,16 @@ def total_saving(bill: Bill) -> str:
     return f"Together the cuts save {' and '.join(parts)}." if parts else ""
 
 
+def first_cuts(bill: Bill) -> list[Cut]:
+    """Return the cuts to show, so that many to the launch do not hide a costly request."""
+    of_launch = [cut for cut in bill.cuts if cut.per == "launch"]
+    return [*of_launch[:TOP], *bill.cuts[len(of_launch) :][: max(TOP - len(of_launch), 3)]]
+
+
 def trim_offer(bill: Bill) -> str:
     moved = bill.saving.by_trim
-    return f"`ctxlint trim` moves {tokens(moved, bill.exact)} of those tokens." if moved else ""
+    part = "all" if moved == bill.saving.launch_tokens else tokens(moved, bill.exact)
+    return f"`ctxlint trim` moves {part} of those tokens." if moved else ""
 
 
 def plugin_contents(bill: Bill, plugin: PluginBill) -> str:

@@ -24,17 +24,17 @@ class LabelStyle(NamedTuple):
 LABEL = LabelStyle()
 
 
-def label_lines(title: str, figure: str, box: Box) -> list[str]:
+def label_lines(title: str, figure: str, box: Box) -> list[str] | None:
     """Return the title, wrapped, if all of it fits in the box above the figure."""
     room = (box.width - 2 * LABEL.padding) / LABEL.size
-    lines = [""]
+    lines = [""] if title else []
     for word in re.findall(r"[^ /-]+[ /-]*|[ /-]+", title):
         if lines[-1] and _ems(lines[-1] + word.rstrip()) > room:
             lines.append("")
         lines[-1] += word
     height = (len(lines) + 1) * LABEL.size * LABEL.leading + 2 * LABEL.padding
     is_narrow = all(_ems(line.rstrip()) <= room for line in (*lines, f"{figure}  "))
-    return lines if is_narrow and height <= box.height else []
+    return lines if is_narrow and height <= box.height else None
 
 
 def _ems(text: str) -> float:

@@ -7,6 +7,8 @@ import pytest
 from rich.cells import cell_len
 from samples import CALLER, CLOCK_HELPER, KEY, STABLE_HELPER, long_instructions
 
+from ctxlint.report.treemap import Box, label_lines
+
 EXAMPLE = Path(__file__).parents[2] / "examples" / "support-bot"
 HOSTILE = "<img src=x onerror=alert(1)> [/bold] @team | \x1b[31m"
 
@@ -199,7 +201,31 @@ def test_base_needs_no_right_to_make_links(tree, monkeypatch):
     assert [file["path"] for file in change["files"]] == ["AGENTS.md"]
 
 
-def test_the_page_leads_with_the_saving_and_marks_what_is_partly_unknown(tree):
+def test_the_page_leads_with_the_saving_beside_its_assumptions(tree):
     page = tree.run("audit", "--format", "html", str(EXAMPLE)).out
     assert page.index("Possible saving") < page.index("Assumes 20 sessions") < page.index("<h2>")
-    assert "+ unknown" in page and "a session" not in page
+
+
+def test_the_page_marks_text_that_is_partly_unknown(tree):
+    code = (
+        "import anthropic, os\n"
+        "anthropic.Anthropic().messages.create(model='claude-opus-5', messages=[],\n"
+        f"    system={long_instructions(20)!r} + os.environ['SHOP'])\n"
+    )
+    assert "+ unknown" in tree.write({"bot.py": code}).run("audit", "--format", "html").out
+
+
+def test_a_label_is_whole_or_absent():
+    box = Box(0, 0, 12, 8)
+    assert label_lines("Release steps for staging", "~900", box) == [
+        "Release steps ",
+        "for staging",
+    ]
+    assert label_lines("배송규칙과환불절차안내", "~900", box) is None
+    assert label_lines("word " * 30, "~900", box) is None
+
+
+@pytest.mark.parametrize("output", ["text", "json", "markdown", "html"])
+def test_calls_in_another_language_are_named(tree, output):
+    tree.write({"package.json": '{"dependencies": {"@anthropic-ai/sdk": "1.0.0"}}'})
+    assert "TypeScript" in tree.run("audit", "--format", output).out
