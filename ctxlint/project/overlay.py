@@ -21,7 +21,7 @@ class Blob(NamedTuple):
 
     id: str
     size: int
-    read: Callable[[], bytes]
+    read: Callable[[], bytes | OSError]
 
 
 # What stands at each real path. None removes the file.
@@ -100,7 +100,7 @@ class OverlaidDisk(Disk):
             return super().read(path, count)
         self.status(path)
         data = content.read() if isinstance(content, Blob) else content
-        return data if count < 0 else data[:count]
+        return data if count < 0 or isinstance(data, OSError) else data[:count]
 
     def _stamp(self, path: str) -> Stamp:
         content = self._overlay.get(path)

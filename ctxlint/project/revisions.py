@@ -1,5 +1,6 @@
 """The project as it is staged, or as a commit has it. Only what differs is read from git."""
 
+import errno
 import os
 import shutil
 from collections.abc import Collection, Iterator
@@ -64,31 +65,33 @@ class _Objects:
     def __init__(self, root: Path, entries: list[_Entry]) -> None:
         self._root = root
         self._entries = entries
-        self._data: dict[str, bytes] = {}
+        self._data: dict[str, bytes | OSError] = {}
         lines = self._ask("--batch-check", entries).splitlines() if entries else []
-        self._sizes = [_size(line, entry) for line, entry in zip(lines, entries, strict=True)]
+        self._sizes = [_size(line) or 0 for line in lines]
 
     def contents(self) -> Overlay:
         return {
-            entry.path: Link(os.fsdecode(self._read(entry)))
-            if entry.mode == _LINK
+            entry.path: Link(os.fsdecode(target))
+            if entry.mode == _LINK and isinstance(target := self._read(entry), bytes)
             else Blob(entry.id, size, partial(self._read, entry))
             for entry, size in zip(self._entries, self._sizes, strict=True)
         }
 
-    def _read(self, wanted: _Entry) -> bytes:
+    def _read(self, wanted: _Entry) -> bytes | OSError:
         if wanted.id not in self._data:
             # Starting git is the cost, and files of one kind are needed together.
             suffix = os.path.splitext(wanted.path)[1]
             batch = [
                 entry
-                for entry, size in zip(self._entries, self._sizes, strict=True)
+                for entry, length in zip(self._entries, self._sizes, strict=True)
                 if entry == wanted
-                or (size <= MAX_BYTES and os.path.splitext(entry.path)[1] == suffix)
+                or (length <= MAX_BYTES and os.path.splitext(entry.path)[1] == suffix)
             ]
             answer = BytesIO(self._ask("--batch", batch))
+            absent = OSError(errno.ENOENT, "this partial clone lacks it")
             for entry in batch:
-                self._data[entry.id] = answer.read(_size(answer.readline(), entry) + 1)[:-1]
+                size = _size(answer.readline())
+                self._data[entry.id] = absent if size is None else answer.read(size + 1)[:-1]
         return self._data[wanted.id]
 
     def _ask(self, option: str, entries: list[_Entry]) -> bytes:
@@ -98,7 +101,6 @@ class _Objects:
         return answer
 
 
-def _size(header: bytes, entry: _Entry) -> int:
-    if not (size := header.rpartition(b" ")[2].strip()).isdigit():
-        raise CtxlintError(f"git cannot read its copy of `{entry.path}`")
-    return int(size)
+def _size(header: bytes) -> int | None:
+    size = header.rpartition(b" ")[2].strip()
+    return int(size) if size.isdigit() else None
