@@ -1,11 +1,11 @@
-"""The memory index that Claude Code loads at launch, and where it cuts one."""
+"""The memory indexes that Claude Code loads, and where it cuts one."""
 
 import os
 import re
-from posixpath import basename
+from posixpath import basename, join
 
 from ctxlint.agents.client import facts, first_units, shortened, units, wrapper
-from ctxlint.agents.entries import Entry
+from ctxlint.agents.entries import Entry, Scope
 from ctxlint.agents.settings import ClientSettings
 from ctxlint.agents.visible_files import VisibleFiles
 from ctxlint.markdown.stripping import sent_text
@@ -24,7 +24,7 @@ def kept_part(index: str) -> str:
 
 
 def memory_entry(settings: ClientSettings, cwd: str) -> Entry | None:
-    visible, folder = settings.visible, _folder(settings, cwd)
+    visible, folder = settings.visible, memory_folder(settings, cwd)
     if folder is None:
         return None
     path = f"{folder}/{INDEX}"
@@ -42,31 +42,49 @@ def memory_entry(settings: ClientSettings, cwd: str) -> Entry | None:
     )
 
 
-def _folder(settings: ClientSettings, cwd: str) -> str | None:
+def subagent_memory(settings: ClientSettings, cwd: str, name: str, kind: str) -> Entry | None:
+    """Return the index that a subagent with this `memory:` is sent."""
     visible = settings.visible
-    off = settings.is_set("CLAUDE_CODE_DISABLE_AUTO_MEMORY")
-    if off or settings.get("autoMemoryEnabled") is False or not visible.user_folder:
+    folder = subagent_memory_folder(visible, cwd, name, kind)
+    document = visible.document(f"{folder}/{INDEX}") if folder and not _is_off(settings) else None
+    kept = document and kept_part(document.source.text.strip())
+    if not document or not kept:
+        return None
+    scope: Scope = "user" if kind == "user" else "project"
+    return Entry("memory", document.source.path, kept, "", scope, note=f"the memory of {name}")
+
+
+def subagent_memory_folder(visible: VisibleFiles, cwd: str, name: str, kind: str) -> str | None:
+    parents = {
+        "project": join(cwd, ".claude/agent-memory"),
+        "local": join(cwd, ".claude/agent-memory-local"),
+        "user": visible.user_folder and f"{visible.user_folder}/agent-memory",
+    }
+    return parents.get(kind) and f"{parents[kind]}/{name.replace(':', '-')}"
+
+
+def _is_off(settings: ClientSettings) -> bool:
+    is_disabled = settings.is_set("CLAUDE_CODE_DISABLE_AUTO_MEMORY")
+    return is_disabled or settings.get("autoMemoryEnabled") is False
+
+
+def memory_folder(settings: ClientSettings, cwd: str) -> str | None:
+    """Return where this person's auto memory of the project is kept, if it loads."""
+    visible = settings.visible
+    is_off = _is_off(settings) or settings.is_set("CLAUDE_CODE_DISABLE_CLAUDE_MDS")
+    if is_off or not visible.user_folder:
         return None
     chosen = re.sub(
         "^~(?=/)", lambda _: visible.home or "", settings.get("autoMemoryDirectory") or ""
     )
     if os.path.isabs(chosen):
-        return chosen.rstrip("/")
+        return visible.absolute(chosen)
     projects = f"{visible.user_folder}/projects"
-    key = re.sub("[^A-Za-z0-9]", lambda other: "-" * units(other[0]), _owner(visible, cwd))
+    key = re.sub("[^A-Za-z0-9]", lambda other: "-" * units(other[0]), visible.project_key(cwd))
     if len(key) > (limit := facts()["memory"]["folder-name-characters"]):  # A hash follows.
         known = visible.project.entries(projects)
         key = next((name for name in known if name.startswith(f"{key[:limit]}-")), key)
     return f"{projects}/{key}/memory"
-
-
-def _owner(visible: VisibleFiles, cwd: str) -> str:
-    """Return the folder that memory is kept for. A repository's worktrees share one."""
-    top = visible.repository_root(cwd)
-    folder = visible.absolute(cwd if top is None else top)
-    pointer = os.fsdecode(visible.project.head(f"{folder}/.git", 4096))
-    main = re.match(r"gitdir: (.*)/\.git/worktrees/", pointer)
-    return visible.absolute(os.path.join(folder, main[1])) if main else folder
 
 
 def _generated_index(visible: VisibleFiles, folder: str) -> str:

@@ -4,10 +4,11 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import takewhile
-from posixpath import dirname
+from posixpath import basename, dirname
 from typing import Literal, NamedTuple
 
-from ctxlint.agents.visible_files import is_within
+from ctxlint.agents.entries import Layer
+from ctxlint.agents.visible_files import VisibleFiles, checked_files, is_within
 from ctxlint.markdown.prompt_text import Kind
 from ctxlint.project.files import Project, per_project
 
@@ -35,6 +36,15 @@ _IN_PLUGIN: dict[str, Kind] = {
     "agents": "subagent",
     "output-styles": "output-style",
 }
+KIND_OF_LAYER: dict[Layer, Kind] = {
+    "instructions": "instructions",
+    "import": "import",
+    "rule": "rule",
+    "skill": "skill",
+    "command": "command",
+    "subagent": "subagent",
+    "style": "output-style",
+}
 
 
 class Placed(NamedTuple):
@@ -46,10 +56,46 @@ class Placed(NamedTuple):
 
 @per_project
 def catalog(project: Project) -> tuple[Placed, ...]:
-    manifests = project.by_name.get("plugin.json", ())
-    plugins = {dirname(dirname(p)) for p in manifests if p.endswith(".claude-plugin/plugin.json")}
-    placed = (_place(path, plugins) for path in (*markdown_paths(project), *_rules_files(project)))
-    return tuple(filter(None, placed))
+    plugins, in_plugins = _plugin_files(project) if has_plugins(project) else (set(), {})
+    paths = (*markdown_paths(project), *project.by_name.get(".cursorrules", ()))
+    placed = {path: found for path in paths if (found := _place(path, plugins))}
+    for path, found in in_plugins.items():
+        if path not in placed or placed[path].client in ("any", "plugin"):
+            placed[path] = found
+    for found in _personal(checked_files(project)):
+        placed.setdefault(found.path, found)
+    return tuple(placed.values())
+
+
+def _personal(visible: VisibleFiles) -> Iterator[Placed]:
+    """Yield what is in the personal `.claude` folder, if that is in view."""
+    home = visible.user_folder
+    for inner, _, kind, client in _BY_FOLDER if home else ():
+        if client == "claude":
+            paths = visible.markdown_under(f"{home}{inner.removeprefix('.claude').rstrip('/')}")
+            yield from (Placed(path, kind, client, "") for path in paths)
+    for name in visible.project.entries(f"{home}/skills") if home else ():
+        if visible.has(path := f"{home}/skills/{name}/SKILL.md"):
+            yield Placed(path, "skill", "claude", "")
+
+
+@per_project
+def has_plugins(project: Project) -> bool:
+    """Tell whether the project holds a plugin or a marketplace, without importing their model."""
+    paths = (*project.by_name.get("plugin.json", ()), *project.by_name.get("marketplace.json", ()))
+    return any(basename(dirname(path)) == ".claude-plugin" for path in paths)
+
+
+def _plugin_files(project: Project) -> tuple[set[str], dict[str, Placed]]:
+    """Return the plugins' folders, and the files that they load."""
+    from ctxlint.agents.plugins.shipped import shipped_offers
+
+    files = {
+        offer.place: Placed(offer.place, KIND_OF_LAYER[offer.layer], "plugin", plugin.folder)
+        for plugin, offers in shipped_offers(project)
+        for offer in offers
+    }
+    return {plugin.folder for plugin, _ in shipped_offers(project)}, files
 
 
 @per_project
@@ -57,9 +103,11 @@ def markdown_paths(project: Project) -> list[str]:
     """Return the Markdown files, with those that a client reaches through a linked folder."""
     found = []
     for path in project.paths:
+        if ".claude/worktrees/" in path:
+            continue  # Another checkout of the same files.
         if path.endswith((".md", ".mdc")):
             found.append(path)
-        elif ".claude" in path or ".cursor" in path:
+        elif ".claude" in path or ".cursor" in path or ".agents" in path:
             found += (
                 behind for behind in _behind(project, path) if behind.endswith((".md", ".mdc"))
             )
@@ -76,10 +124,6 @@ def _behind(project: Project, link: str) -> Iterator[str]:
     real = project.real(link)
     if real != link and not is_within(link, real):
         yield from (link + path[len(real) :] for path in paths_under(project, real))
-
-
-def _rules_files(project: Project) -> list[str]:
-    return project.by_name.get(".cursorrules", [])
 
 
 def _place(path: str, plugins: set[str]) -> Placed | None:

@@ -1,5 +1,6 @@
 """The limits and lists of each client, from `rules/clients/`."""
 
+import os
 from functools import cache
 from typing import Any
 
@@ -15,9 +16,15 @@ def facts(client: str = "claude") -> dict[str, Any]:
     return loaded
 
 
-def wrapper(kind: str, path: str = "", **values: object) -> str:
-    template: str = facts()["wrappers"][kind]
-    return template.format(path=path if path.startswith("/") else _USUAL_ROOT + path, **values)
+def wrapper(kind: str, path: str = "", client: str = "claude", **values: object) -> str:
+    """Return what a client puts around a text of this kind."""
+    template: str = facts(client)["wrappers"][kind]
+    return template.format(path=sent_path(path), **values)
+
+
+def sent_path(path: str) -> str:
+    """Return a path as the client writes it for the model."""
+    return path if os.path.isabs(path) else _USUAL_ROOT + path
 
 
 def units(text: str) -> int:

@@ -1,12 +1,14 @@
 """How often each text is paid for, and which texts share a context window."""
 
+import os
 from collections.abc import Iterator
+from posixpath import dirname
 from typing import NamedTuple
 
-from ctxlint.agents.catalog import catalog
+from ctxlint.agents.catalog import Placed, catalog
+from ctxlint.agents.choice import recorded_others
 from ctxlint.agents.launch import claude_files
 from ctxlint.agents.memory import memory_folders
-from ctxlint.agents.others import codex_chain, gemini_imports, is_unconditional
 from ctxlint.agents.texts import text_at
 from ctxlint.agents.visible_files import is_within
 from ctxlint.findings import Per
@@ -66,23 +68,36 @@ def load_contexts(project: Project) -> dict[str, list[LoadContext]]:
 
 def _contexts(project: Project) -> Iterator[tuple[str, LoadContext]]:
     for path, loaded in claude_files(project).items():
-        yield path, LoadContext("claude", loaded.folder, ",".join(loaded.patterns))
+        folder = "" if os.path.isabs(loaded.folder) else loaded.folder  # It is above the project.
+        yield path, LoadContext("claude", folder, ",".join(loaded.patterns))
     for placed in catalog(project):
-        path, text = placed.path, text_at(project, placed.path)
-        if text is None:
-            continue
-        context = LoadContext(placed.client, placed.folder)
-        if placed.kind not in INSTRUCTION_KINDS:
-            yield path, context._replace(occasion=text.path)
-        elif placed.client == "agents":
-            if path in codex_chain(project, placed.folder):
-                yield path, context
-        elif placed.client != "claude":
-            always = placed.kind != "rule" or is_unconditional(placed, text.document.header)
-            yield path, context if always else context._replace(occasion=path)
-        if placed.client == "gemini":
-            yield from ((d.source.path, context) for d in gemini_imports(project, text.document))
+        text = text_at(project, placed.path)
+        if text and (occasion := _occasion(project, placed, text)) is not None:
+            yield placed.path, LoadContext(placed.client, placed.folder, occasion)
+    for started in recorded_others(project):
+        yield from ((entry.path, LoadContext(started.agent, "")) for entry in started.startup)
+        folders: dict[str, str] = {}
+        for entry in started.on_read:
+            folders[entry.path] = folders.get(entry.importer or "") or dirname(entry.path)
+            yield entry.path, LoadContext(started.agent, folders[entry.path])
     for memory in memory_folders(project):
-        owner = memory.path.partition(".claude/")[0].rstrip("/") * (".claude/" in memory.path)
+        above, is_in_claude, _ = memory.path.partition(".claude/")
+        owner = above.rstrip("/") if is_in_claude and not os.path.isabs(above) else ""
         for text in filter(None, (memory.index, *memory.notes)):
             yield text.path, LoadContext("claude", owner, f"memory {memory.path}")
+
+
+def _occasion(project: Project, placed: Placed, text: PromptText) -> str | None:
+    """Return when a file of the catalog loads. None if its place alone does not make it load."""
+    if placed.kind not in INSTRUCTION_KINDS:
+        return text.path
+    if placed.client == "claude":
+        return None
+    if placed.kind == "rule":
+        from ctxlint.agents.editor_rules import is_unconditional
+
+        return "" if is_unconditional(placed.client, text.document.header) else placed.path
+    is_overridden = placed.path.replace("AGENTS.md", "AGENTS.override.md") in project.files
+    is_in_folder = dirname(placed.path) == placed.folder
+    is_passed_over = placed.path.endswith("AGENTS.md") and (is_overridden or not is_in_folder)
+    return None if is_passed_over else ""

@@ -39,3 +39,11 @@ class Skipped(NamedTuple):
 
 def wrappers_of(entries: Iterable[Entry]) -> str:
     return "".join(entry.wrapper for entry in entries)
+
+
+def once_each(entries: Iterable[Entry]) -> tuple[Entry, ...]:
+    """Return the first entry of each file."""
+    first: dict[str, Entry] = {}
+    for entry in entries:
+        first.setdefault(entry.path, entry)
+    return tuple(first.values())

@@ -46,7 +46,7 @@ def locate(visible: VisibleFiles, importer: str, path: str) -> str:
     if path.startswith("~/"):
         return posixpath.normpath(f"{visible.home}{path[1:]}") if visible.home else path
     place = posixpath.normpath(posixpath.join(posixpath.dirname(importer), path))
-    return "" if place == "." else place
+    return "" if place == "." else visible.spelled(place)
 
 
 def target_of(visible: VisibleFiles, importer: str, mention: Mention) -> str | None:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from ctxlint.agents.client import facts
 from ctxlint.agents.entries import Entry, Layer, Scope
 from ctxlint.agents.imports import is_importable, mentions_in, target_of
-from ctxlint.agents.patterns import in_scope, matches_whole, scope_of
-from ctxlint.agents.settings import dig, personal_state, settings_for
+from ctxlint.agents.patterns import ScopeIndex, in_scope, matches_whole, scope_of
+from ctxlint.agents.settings import is_approved, settings_for
 from ctxlint.agents.visible_files import VisibleFiles, document_at, folders_between, is_within
 from ctxlint.markdown.document import Document
 from ctxlint.markdown.stripping import sent_text
@@ -39,12 +39,18 @@ class Instructions:
         self._excludes = self.settings.strings("claudeMdExcludes")
         self._denied = self.settings.denied_reads
         self._nested: dict[str, list[Loaded]] = {}
+        self._indexes: dict[str, ScopeIndex[Loaded]] = {}
+        self._main_checkout = visible.main_checkout(cwd)
         # The first CLAUDE.md at or above the working folder, which hides every AGENTS.md.
         self.hider = self._first_claude_file(visible.down_to(cwd))
         self._seen_at_launch: set[str] = set()
         found = list(self._at_launch())
         self.startup = [loaded for loaded in found if not loaded.patterns]
         self.scoped = [loaded for loaded in found if loaded.patterns]
+
+    @cached_property
+    def is_off(self) -> bool:
+        return self.settings.is_set("CLAUDE_CODE_DISABLE_CLAUDE_MDS")
 
     @cached_property
     def mode(self) -> str:
@@ -58,7 +64,8 @@ class Instructions:
     def nested(self, folder: str) -> list[Loaded]:
         """Return what a folder below the working folder holds, for when a file in it is read."""
         if folder not in self._nested:
-            found = self._folder(folder, set(), self.hider_of(folder))
+            is_worktree = "/.claude/worktrees/" in f"/{folder.removeprefix(self.cwd)}"
+            found = () if is_worktree else self._folder(folder, set(), self.hider_of(folder))
             self._nested[folder] = sorted(found, key=_nested_order)
         return self._nested[folder]
 
@@ -67,11 +74,20 @@ class Instructions:
 
     def reading(self, path: str) -> Iterator[Loaded]:
         """Yield, in order, what a read of this file brings in. A file can come up twice."""
-        personal = [rule for rule in self.scoped if rule.entry.scope in ("managed", "user")]
-        nested = (x for f in folders_between(self.cwd, dirname(path)) for x in self.nested(f))
-        for loaded in (*personal, *nested, *self.scoped):
+        whole = self.visible.absolute(path)
+        scoped = self._index(self.cwd).candidates(whole)
+        personal = [rule for rule in scoped if rule.entry.scope in ("managed", "user")]
+        folders = folders_between(self.cwd, dirname(path))
+        nested = (loaded for folder in folders for loaded in self._index(folder).candidates(whole))
+        for loaded in (*personal, *nested, *scoped):
             if not loaded.patterns or self.applies(loaded.folder, loaded.patterns, path):
                 yield loaded
+
+    def _index(self, folder: str) -> ScopeIndex[Loaded]:
+        if folder not in self._indexes:
+            found = self.scoped if folder == self.cwd else self.nested(folder)
+            self._indexes[folder] = ScopeIndex([(loaded.patterns, loaded) for loaded in found])
+        return self._indexes[folder]
 
     def applies(self, folder: str, patterns: tuple[str, ...], path: str) -> bool:
         base, whole = self.visible.absolute(folder).rstrip("/"), self.visible.absolute(path)
@@ -90,6 +106,8 @@ class Instructions:
 
     def _at_launch(self) -> Iterator[Loaded]:
         visible, seen = self.visible, self._seen_at_launch
+        if self.is_off:
+            return
         if managed := visible.managed_folder:
             yield from self._file(f"{managed}/CLAUDE.md", "managed", self.cwd, seen)
             yield from self._rules(f"{managed}/.claude/rules", "managed", self.cwd, seen)
@@ -100,9 +118,12 @@ class Instructions:
             yield from self._folder(folder, seen, self.hider)
 
     def _folder(self, folder: str, seen: set[str], hider: str | None) -> Iterator[Loaded]:
-        if self.mode == "managed-only":
+        if self.mode == "managed-only" or self.is_off:
             return
         *shared, local = (join(folder, name) for name in CLAUDE_FILES)
+        if self._is_main_checkout(folder):
+            yield from self._file(local, "local", folder, seen)
+            return
         for path in shared:
             yield from self._file(path, "project", folder, seen)
         yield from self._rules(join(folder, ".claude/rules"), "project", folder, seen)
@@ -177,14 +198,23 @@ class Instructions:
 
     @cached_property
     def _is_approved(self) -> bool:
-        top = self.visible.repository_root(self.cwd)
-        key = self.visible.absolute(self.cwd if top is None else top)
-        approval = ("projects", key, "hasClaudeMdExternalIncludesApproved")
-        return bool(dig(personal_state(self.visible), *approval))
+        return is_approved(self.visible, self.cwd, "hasClaudeMdExternalIncludesApproved")
+
+    def _is_main_checkout(self, folder: str) -> bool:
+        """A worktree has its own copies of what is checked in, so these are not loaded again."""
+        main = self._main_checkout
+        if not main or not is_within(whole := self.visible.absolute(folder), main):
+            return False
+        return not is_within(
+            whole, self.visible.absolute(self.visible.repository_root(self.cwd) or "")
+        )
 
     def _first_claude_file(self, folders: Iterable[str]) -> str | None:
         personal = f"{self.visible.user_folder}/CLAUDE.md"
-        for path in (join(folder, name) for folder in folders for name in CLAUDE_FILES):
+        names = {
+            f: CLAUDE_FILES[-1:] if self._is_main_checkout(f) else CLAUDE_FILES for f in folders
+        }
+        for path in (join(folder, name) for folder in names for name in names[folder]):
             if self.visible.has(path) and self.visible.absolute(path) != personal:
                 document = None if self.refusal(path) else self.visible.document(path)
                 if document and sent_text(document.source):

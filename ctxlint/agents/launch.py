@@ -2,18 +2,20 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from posixpath import basename, dirname, join
+from posixpath import dirname, join
 
 from ctxlint.agents import listing
 from ctxlint.agents.agent_launch import AgentLaunch
 from ctxlint.agents.auto_memory import memory_entry
 from ctxlint.agents.catalog import catalog
 from ctxlint.agents.client import wrapper
-from ctxlint.agents.entries import Entry, Skipped
+from ctxlint.agents.entries import Entry, Skipped, once_each
 from ctxlint.agents.instructions import Instructions, Loaded
 from ctxlint.agents.listing import Offer
-from ctxlint.agents.patterns import written_patterns
-from ctxlint.agents.settings import mcp_servers
+from ctxlint.agents.offerings import Offerings
+from ctxlint.agents.patterns import ScopeIndex, written_patterns
+from ctxlint.agents.settings import mcp_servers, read_settings, settings_files
+from ctxlint.agents.skills import body_of
 from ctxlint.agents.visible_files import VisibleFiles, folders_between, is_within
 from ctxlint.markdown.document import Document
 from ctxlint.project.files import Project, per_project
@@ -24,29 +26,24 @@ class Launch(AgentLaunch):
         super().__init__("claude", visible, cwd)
         self.instructions = Instructions(visible, cwd)
         self.settings = self.instructions.settings
-        self.window, self.listing_budget = listing.model_limits(self.settings, model)
-        self._folders = listing.configuration_folders(visible, cwd)
-        self._clashes: dict[str, str] = {}
+        self.offerings = Offerings(self.settings, cwd, model)
+        self.window = self.offerings.window
+        self._nested: dict[str, list[Offer]] = {}
 
     @cached_property
     def startup(self) -> tuple[Entry, ...]:
-        """The texts that are sent whole with the first message, in order."""
         entries: list[Entry] = []
         for loaded in self.instructions.startup:
             opening = "" if entries else wrapper("instructions")
             added = opening + wrapper(loaded.entry.scope, loaded.entry.path)
             entries.append(loaded.entry._replace(wrapper=added))
-        return (*entries, *filter(None, (memory_entry(self.settings, self.cwd), self._style())))
+        entries += filter(None, [memory_entry(self.settings, self.cwd)])
+        offerings = self.offerings
+        return (*offerings.before_instructions(), *entries, *offerings.after_instructions())
 
-    @cached_property
+    @property
     def listed(self) -> tuple[Entry, ...]:
-        """The line that each subagent, skill and command gets in the first message."""
-        skills = listing.skill_lines(self.listed_skills, self.settings, self.listing_budget)
-        return (*map(listing.subagent_line, self._subagents), *skills)
-
-    @cached_property
-    def listed_skills(self) -> list[Offer]:
-        return [offer for offer in self._offered if not offer.patterns]
+        return self.offerings.listed
 
     @cached_property
     def lazy_instructions(self) -> list[Loaded]:
@@ -55,58 +52,72 @@ class Launch(AgentLaunch):
 
     @cached_property
     def on_read(self) -> tuple[Entry, ...]:
-        """Everything that a read of some file can add."""
-        entries = [self._lazy_entry(loaded) for loaded in self.lazy_instructions]
-        entries += (self._lazy_line(offer) for offer in self._lazy_skills(self._sites))
-        return _once_each(entries)
+        scoped = (offer for offer in self.offerings.offered if offer.patterns)
+        skills = (*self._nested_for_the_model(self._sites), *scoped)
+        entries = map(self._lazy_entry, self.lazy_instructions)
+        return once_each((*entries, *map(self._lazy_line, skills)))
 
     @cached_property
     def on_call(self) -> tuple[Entry, ...]:
-        """The bodies of skills, commands and subagents."""
-        offers = [*self._skills, *self._nested_skills(self._sites), *self._subagents]
-        entries = (self._body(offer) for offer in offers if not self._is_off(offer))
-        return _once_each(entry for entry in entries if entry.path not in self._clashes)
+        offerings = self.offerings
+        offers = [*offerings.skills, *self._nested_skills(self._sites), *offerings.subagents]
+        bodies = [self._body(offer) for offer in offers if not self._is_off(offer)]
+        memories = filter(None, map(offerings.memory_of, offerings.subagents))
+        lost = offerings.clashes.keys() - {o.document.source.path for o in offerings.offered}
+        return once_each(entry for entry in (*bodies, *memories) if entry.path not in lost)
 
     def reading(self, paths: Iterable[str]) -> tuple[Entry, ...]:
-        """Return what reading these files, one after another, adds."""
         entries: list[Entry] = []
         for path in paths:
             entries += map(self._lazy_entry, self.instructions.reading(path))
-            for offer in self._lazy_skills(folders_between(self.cwd, dirname(path))):
+            nested = self._nested_for_the_model(folders_between(self.cwd, dirname(path)))
+            for offer in (*nested, *self._scoped_skills.candidates(path)):
                 if not offer.patterns or self.instructions.applies(self.cwd, offer.patterns, path):
                     entries.append(self._lazy_line(offer))
-        return _once_each(entries)
+        return once_each(entries)
 
     @cached_property
     def not_counted(self) -> tuple[str, ...]:
-        project = self.visible.project
-        servers = (f"the tools of the MCP server `{name}`" for name in mcp_servers(project))
-        personal = () if project.outside else ("personal files and memory, which --user adds",)
-        return ("Claude Code's own prompt, tools and skills", *servers, *personal)
+        phrases = ["Claude Code's own prompt, tools and skills"]
+        servers = mcp_servers(self.settings, self.cwd)
+        phrases += (f"the tools of the MCP server `{name}`" for name in servers)
+        phrases += self.offerings.not_counted()
+        if folders := sorted({dirname(dirname(path)) for path in self._awaiting_install}):
+            named = ", ".join(f"`{folder}/`" for folder in folders)
+            phrases.append(f"any skills of {named} that an install step links into `.claude/`")
+        if not self.visible.project.outside:
+            if self.visible.main_checkout(self.cwd):
+                phrases.append("what this worktree takes from its main checkout, which --user adds")
+            phrases.append("personal files and memory, which --user adds")
+        return tuple(phrases)
 
     @cached_property
     def skipped(self) -> tuple[Skipped, ...]:
         from ctxlint.agents.unloaded import reasons
 
-        loading = {e.path for e in (*self.startup, *self.listed, *self.on_read, *self.on_call)}
-        found = dict(reasons(self.instructions)) | self._clashes | self.instructions.skipped
-        real = self.visible.project.real
-        return tuple(Skipped(p, why) for p, why in sorted(found.items()) if real(p) not in loading)
+        loading = self._loading
+        clashes = {p: f"`{first}` has the same name" for p, first in self.offerings.clashes.items()}
+        found = dict(reasons(self.instructions)) | clashes | self.instructions.skipped
+        for plugin in self.offerings.dropped_plugins:
+            found[plugin.fault_path] = (
+                f"its plugin is dropped: {plugin.fault and plugin.fault.cause}"
+            )
+        for _, path in settings_files(self.visible, self.cwd):
+            if fault := read_settings(self.visible.project, path).fault:
+                found[path] = f"the whole file is dropped: {fault.cause}"
+        real, unsure = self.visible.project.real, set(self._awaiting_install)
+        never = (Skipped(path, why) for path, why in sorted(found.items()) if path not in unsure)
+        return tuple(each for each in never if real(each.path) not in loading)
 
     @cached_property
-    def styles(self) -> dict[str, Offer]:
-        found: dict[str, Offer] = {}
-        for scope, folder in sorted(self._folders, key=lambda pair: pair[0] == "user"):
-            for path in self.visible.markdown_under(f"{folder}/output-styles"):
-                if document := self.visible.document(path):
-                    name = document.header.text("name") or basename(path).removesuffix(".md")
-                    found.setdefault(name, Offer("style", name, document, scope, path))
-        return found
+    def _loading(self) -> set[str]:
+        return {e.path for e in (*self.startup, *self.listed, *self.on_read, *self.on_call)}
 
-    def _style(self) -> Entry | None:
-        name = self.settings.get("outputStyle")
-        style = self.styles.get(name) if name else None
-        return style and style.entry(body_of(style.document), wrapper("style", name=name))
+    @cached_property
+    def _awaiting_install(self) -> list[str]:
+        from ctxlint.agents.unloaded import skills_to_be_linked
+
+        return [path for path in skills_to_be_linked(self.visible) if path not in self._loading]
 
     @cached_property
     def _sites(self) -> list[str]:
@@ -115,38 +126,23 @@ class Launch(AgentLaunch):
         return sorted({p.folder for p in placed if is_within(p.folder, self.cwd)} - {self.cwd})
 
     @cached_property
-    def _skills(self) -> list[Offer]:
-        finders = (listing.skills_in, listing.commands_in)
-        return [o for find in finders for pair in self._folders for o in find(self.visible, *pair)]
-
-    @cached_property
-    def _offered(self) -> list[Offer]:
-        offers = (offer for offer in self._skills if listing.is_for_the_model(offer, self.settings))
-        return listing.first_of_each(offers, self._clashes)
-
-    @cached_property
-    def _subagents(self) -> list[Offer]:
-        folders = sorted(self._folders, key=lambda pair: pair[0] == "user")
-        offers = (offer for pair in folders for offer in listing.subagents_in(self.visible, *pair))
-        return sorted(listing.first_of_each(offers, self._clashes), key=lambda offer: offer.name)
-
-    @cached_property
-    def _scoped_skills(self) -> list[Offer]:
-        return [offer for offer in self._offered if offer.patterns]
+    def _scoped_skills(self) -> ScopeIndex[Offer]:
+        return ScopeIndex([(o.patterns, o) for o in self.offerings.offered if o.patterns])
 
     def _nested_skills(self, folders: Iterable[str]) -> Iterator[Offer]:
         for folder in folders:
-            yield from listing.skills_in(self.visible, "project", join(folder, ".claude"))
+            if folder not in self._nested:
+                found = list(listing.skills_in(self.visible, "project", join(folder, ".claude")))
+                is_ignored = found and self.visible.is_ignored(f"{folder}/")
+                self._nested[folder] = [] if is_ignored else found
+            yield from self._nested[folder]
 
-    def _lazy_skills(self, folders: Iterable[str]) -> Iterator[Offer]:
+    def _nested_for_the_model(self, folders: Iterable[str]) -> Iterator[Offer]:
         nested = self._nested_skills(folders)
-        yield from (offer for offer in nested if listing.is_for_the_model(offer, self.settings))
-        yield from self._scoped_skills
+        return (offer for offer in nested if listing.is_for_the_model(offer, self.settings))
 
     def _is_off(self, offer: Offer) -> bool:
-        return (
-            offer.layer != "subagent" and self.settings.get("skillOverrides", offer.name) == "off"
-        )
+        return offer.layer != "subagent" and listing.override(offer, self.settings) == "off"
 
     def _lazy_entry(self, loaded: Loaded) -> Entry:
         where = _patterns(loaded.document) if loaded.patterns else f"{loaded.folder}/"
@@ -161,7 +157,8 @@ class Launch(AgentLaunch):
     def _body(self, offer: Offer) -> Entry:
         added = wrapper("skill", dirname(offer.place)) if offer.layer == "skill" else ""
         by_hand = offer.layer != "subagent" and not listing.is_for_the_model(offer, self.settings)
-        return offer.entry(body_of(offer.document), added, "only when a user calls it" * by_hand)
+        note = "only when a user calls it" if by_hand else ""
+        return offer.entry(body_of(offer.document), added, note)
 
 
 def launch(
@@ -174,6 +171,11 @@ def launch(
     return launches[key]
 
 
+def checked_launch(project: Project) -> Launch:
+    """Return the launch that checks judge: every checkout's, or with `--user` this person's."""
+    return launch(project, model=project.settings.model, shared=not project.outside)
+
+
 @per_project
 def _launches(project: Project) -> dict[tuple[str, str | None, bool], Launch]:
     return {}
@@ -181,26 +183,13 @@ def _launches(project: Project) -> dict[tuple[str, str | None, bool], Launch]:
 
 @per_project
 def claude_files(project: Project) -> dict[str, Loaded]:
-    """Return the shared instruction files, rules and imports that can load, by real path."""
-    started = launch(project, shared=True)
+    """Return the checked launch's instruction files, rules and imports, by real path."""
+    started = checked_launch(project)
     found: dict[str, Loaded] = {}
     for loaded in (*started.instructions.startup, *started.lazy_instructions):
-        if is_within(loaded.entry.path, ""):
-            found.setdefault(loaded.entry.path, loaded)
+        found.setdefault(loaded.entry.path, loaded)
     return found
-
-
-def body_of(document: Document) -> str:
-    """Return a skill's, subagent's or style's text, in which comments stay."""
-    return document.source.text[document.header.end :].strip()
 
 
 def _patterns(document: Document) -> str:
     return ", ".join(written_patterns(document.header.fields.get("paths")))
-
-
-def _once_each(entries: Iterable[Entry]) -> tuple[Entry, ...]:
-    first: dict[str, Entry] = {}
-    for entry in entries:
-        first.setdefault(entry.path, entry)
-    return tuple(first.values())

@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from posixpath import basename, dirname, join
-from typing import Any, NamedTuple
+from posixpath import basename, dirname
+from typing import NamedTuple
 from unicodedata import east_asian_width
 
 from ctxlint.agents.client import facts, shortened
 from ctxlint.agents.entries import Entry, Layer, Scope
 from ctxlint.agents.patterns import scope_of
 from ctxlint.agents.settings import ClientSettings
-from ctxlint.agents.skills import subagent_fault, with_occasion
+from ctxlint.agents.skills import subagent_fault, tools_of, with_occasion
 from ctxlint.agents.visible_files import VisibleFiles
 from ctxlint.markdown.document import Document
 
@@ -23,70 +23,74 @@ class Offer(NamedTuple):
     document: Document
     scope: Scope
     place: str  # Where the client found it, which may be a link.
+    plugin: str = ""  # The name of the plugin that it comes from.
+    summary: str = ""  # A description that a plugin's manifest gives in place of the header's.
 
     @property
     def patterns(self) -> tuple[str, ...]:
-        return scope_of(self.document.header.fields.get("paths")) if self.layer == "skill" else ()
+        can_be_scoped = self.layer == "skill" and not self.plugin
+        return scope_of(self.document.header.fields.get("paths")) if can_be_scoped else ()
 
     def entry(self, text: str, wrapper: str = "", note: str = "") -> Entry:
         return Entry(self.layer, self.document.source.path, text, wrapper, self.scope, note=note)
 
 
-def configuration_folders(visible: VisibleFiles, cwd: str) -> list[tuple[Scope, str]]:
-    """Return the `.claude` folders that are searched: personal first, then from `cwd` upwards."""
-    folders: list[tuple[Scope, str]] = []
-    if visible.managed_folder:
-        folders.append(("managed", f"{visible.managed_folder}/.claude"))
-    if visible.user_folder:
-        folders.append(("user", visible.user_folder))
-    top = visible.repository_root(cwd)
-    for folder in reversed(visible.down_to(cwd)):
-        if visible.absolute(folder) == visible.home:
-            break
-        folders.append(("project", join(folder, ".claude")))
-        if folder == top:
-            break
-    return folders
-
-
 def skills_in(visible: VisibleFiles, scope: Scope, folder: str) -> Iterator[Offer]:
     for name in visible.project.entries(f"{folder}/skills"):
-        if document := visible.document(path := f"{folder}/skills/{name}/SKILL.md"):
+        path = f"{folder}/skills/{name}/SKILL.md"
+        if name != facts()["reserved-skill-folder"] and (document := visible.document(path)):
             yield Offer("skill", name, document, scope, path)
 
 
 def commands_in(visible: VisibleFiles, scope: Scope, folder: str) -> Iterator[Offer]:
-    paths = list(visible.markdown_under(top := f"{folder}/commands"))
-    # A SKILL.md makes its whole folder one command.
-    skills = {dirname(path): path for path in paths if basename(path).lower() == "skill.md"}
-    for path in paths:
-        if skills.get(dirname(path), path) == path and (document := visible.document(path)):
-            stem = dirname(path) if dirname(path) in skills else path.removesuffix(".md")
-            name = stem[len(top) + 1 :].replace("/", ":") or "commands"
+    for name, path in command_files(visible, f"{folder}/commands"):
+        if document := visible.document(path):
             yield Offer("command", name, document, scope, path)
 
 
+def command_files(visible: VisibleFiles, top: str) -> Iterator[tuple[str, str]]:
+    """Yield the name and path of each command in a folder."""
+    paths = list(visible.markdown_under(top))
+    # A SKILL.md makes its whole folder one command.
+    skills = {dirname(path): path for path in paths if basename(path).lower() == "skill.md"}
+    for path in paths:
+        if skills.get(dirname(path), path) == path:
+            stem = dirname(path) if dirname(path) in skills else path.removesuffix(".md")
+            yield stem[len(top) :].strip("/").replace("/", ":") or basename(top), path
+
+
 def subagents_in(visible: VisibleFiles, scope: Scope, folder: str) -> Iterator[Offer]:
-    for path in visible.markdown_under(f"{folder}/agents"):
+    """Yield them last first, because of two with one name the client keeps the later."""
+    for path in reversed(list(visible.markdown_under(f"{folder}/agents"))):
         if (document := visible.document(path)) and not subagent_fault(document.header):
             yield Offer("subagent", document.header.text("name"), document, scope, path)
 
 
-def first_of_each(offers: Iterable[Offer], skipped: dict[str, str]) -> list[Offer]:
-    """Keep the first offer of each file and of each name."""
+def first_of_each(offers: Iterable[Offer], clashes: dict[str, str]) -> list[Offer]:
+    """Keep the first offer of each file and of each name, and note who took each lost name."""
     by_name: dict[str, Offer] = {}
-    paths = set()
+    seen = set()
     for offer in offers:
-        if (path := offer.document.source.path) not in paths:
-            paths.add(path)
+        path = offer.document.source.path
+        # Plugins that share a folder each list its commands and subagents again.
+        if (file := (path, "" if offer.layer == "skill" else offer.plugin)) not in seen:
+            seen.add(file)
             if (first := by_name.setdefault(offer.name, offer)) is not offer:
-                skipped[path] = f"`{first.place}` has the same name"
+                clashes[path] = first.place
     return list(by_name.values())
 
 
+def override(offer: Offer, settings: ClientSettings) -> str | None:
+    """Return what `skillOverrides` says of a skill. It has no effect on a plugin's."""
+    return None if offer.plugin else settings.get("skillOverrides", offer.name)
+
+
 def is_for_the_model(offer: Offer, settings: ClientSettings) -> bool:
-    hidden = settings.get("skillOverrides", offer.name) in ("off", "user-invocable-only")
-    return not hidden and not offer.document.header.flag("disable-model-invocation")
+    header = offer.document.header
+    if offer.plugin and not (offer.summary or with_occasion(header.text("description"), header)):
+        return False
+    hidden = override(offer, settings) in ("off", "user-invocable-only")
+    return not hidden and not header.flag("disable-model-invocation")
 
 
 def model_limits(settings: ClientSettings, model: str | None) -> tuple[int, int]:
@@ -103,7 +107,7 @@ def model_limits(settings: ClientSettings, model: str | None) -> tuple[int, int]
 
 def skill_lines(offers: list[Offer], settings: ClientSettings, budget: int) -> list[Entry]:
     """Every name is listed. Descriptions are added in order, each if it still fits."""
-    room = budget - facts()["listing"]["bundled-width"]
+    room = budget - _bundled_width(settings, {offer.name for offer in offers})
     room -= sum(width(_name_line(offer)) + 1 for offer in offers)
     entries = []
     for offer in offers:
@@ -117,8 +121,19 @@ def skill_lines(offers: list[Offer], settings: ClientSettings, budget: int) -> l
     return entries
 
 
+def _bundled_width(settings: ClientSettings, taken: set[str]) -> int:
+    """Return the share of the client's own skills, which keep their descriptions."""
+    limits, total = facts()["listing"], 0
+    for name, columns in limits["bundled"].items():
+        is_disabled = settings.get("disableBundledSkills") and name not in limits["never-disabled"]
+        state = settings.get("skillOverrides", name)
+        if not is_disabled and name not in taken and state not in ("off", "user-invocable-only"):
+            total += len(f"- {name}\n") if state == "name-only" else columns
+    return total - 1  # The last line has no line end.
+
+
 def skill_line(offer: Offer, settings: ClientSettings) -> Entry:
-    if settings.get("skillOverrides", offer.name) == "name-only":
+    if override(offer, settings) == "name-only":
         return offer.entry(_name_line(offer), "\n", "name only: set by `skillOverrides`")
     whole = full_description(offer)
     kept = shortened(whole, description_limit(settings))
@@ -133,8 +148,8 @@ def description_limit(settings: ClientSettings) -> int:
 def full_description(offer: Offer) -> str:
     header = offer.document.header
     unnamed = "Skill" if offer.layer == "skill" else "Custom command"
-    summary = header.text("description").strip() or first_line(offer.document) or unnamed
-    return with_occasion(summary, header)
+    summary = offer.summary or header.text("description").strip()
+    return with_occasion(summary or first_line(offer.document) or unnamed, header)
 
 
 def first_line(document: Document) -> str:
@@ -144,23 +159,20 @@ def first_line(document: Document) -> str:
 
 
 def _name_line(offer: Offer) -> str:
-    alias = offer.document.header.text("name") if offer.layer == "skill" else ""
+    alias = offer.document.header.text("name") if offer.layer == "skill" or offer.plugin else ""
+    if alias and offer.plugin:
+        alias = f"{offer.name.rpartition(':')[0]}:{alias.removeprefix(f'{offer.plugin}:')}"
     return f"- {offer.name} ({alias})" if alias not in ("", offer.name) else f"- {offer.name}"
 
 
 def subagent_line(offer: Offer) -> Entry:
     header = offer.document.header
-    allowed, denied = (_tools(header.fields.get(key)) for key in ("tools", "disallowedTools"))
+    allowed, denied = tools_of(header)
     tools = f"All tools except {', '.join(denied)}" if denied else "All tools"
     if allowed and "*" not in allowed:
         tools = ", ".join(tool for tool in allowed if tool not in denied) or "None"
-    summary = header.text("description").replace("\\n", "\n")
+    summary = header.text("description").replace("\\n", "\n") or f"Agent from {offer.plugin} plugin"
     return offer.entry(f"- {offer.name}: {summary} (Tools: {tools})", "\n")
-
-
-def _tools(value: Any) -> list[str]:
-    items = (item for item in (value if isinstance(value, list) else [value]) if type(item) is str)
-    return [tool for item in items for tool in re.findall(r"(?:\([^()]*+\)|[^,\s])+", item)]
 
 
 def width(text: str) -> int:

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from posixpath import basename, dirname, join
 
-from ctxlint.agents.auto_memory import INDEX
+from ctxlint.agents.auto_memory import INDEX, memory_folder, subagent_memory_folder
 from ctxlint.agents.catalog import catalog, paths_under
 from ctxlint.agents.client import facts
-from ctxlint.agents.settings import dig
+from ctxlint.agents.json_files import dig
+from ctxlint.agents.launch import checked_launch
 from ctxlint.agents.specimens import is_specimen
 from ctxlint.agents.visible_files import document_at, folders_between
 from ctxlint.markdown.prompt_text import Kind, PromptText
@@ -33,7 +34,24 @@ def memory_folders(project: Project) -> tuple[MemoryFolder, ...]:
     for folder in sorted(set(_candidates(project)), reverse=True):  # Inner ones first.
         if join(folder, INDEX) not in taken and (memory := _memory(project, folder, taken)):
             found.append(memory)
-    return tuple(reversed(found))
+    known = {memory.path for memory in found}
+    personal = (m for m in _personal(project) if m.path not in known) if project.outside else ()
+    return (*reversed(found), *personal)
+
+
+def _personal(project: Project) -> Iterator[MemoryFolder]:
+    """Yield the auto memory and the subagents' memory, which git usually does not have."""
+    started = checked_launch(project)
+    visible, folders = started.visible, [memory_folder(started.settings, "")]
+    for offer in started.offerings.subagents:
+        kind = offer.document.header.text("memory")
+        folders.append(subagent_memory_folder(visible, "", offer.name, kind))
+    for folder in dict.fromkeys(map(project.real, filter(None, folders))):
+        documents = {path: visible.document(path) for path in visible.markdown_under(folder)}
+        index = documents.pop(join(folder, INDEX), None)
+        notes = tuple(PromptText("memory-note", note) for note in documents.values() if note)
+        if index or notes:
+            yield MemoryFolder(folder, PromptText("memory-index", index) if index else None, notes)
 
 
 def _candidates(project: Project) -> Iterator[str]:

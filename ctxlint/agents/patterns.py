@@ -1,13 +1,56 @@
 """Glob patterns as Claude Code matches them."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from ctxlint.agents.client import facts
 
+T = TypeVar("T")
 _PIECE = r"\\.|\[[!^]?+\]?+[^\]/]{0,200}+\]|\*+|."
+
+
+class ScopeIndex(Generic[T]):
+    """Finds the few scoped items that a path could match, without trying every pattern."""
+
+    def __init__(self, items: Sequence[tuple[tuple[str, ...], T]]) -> None:
+        self._items = [item for _, item in items]
+        needs = [
+            [_needed_words(p) for p in patterns or ("*",) if p[0] != "!"] for patterns, _ in items
+        ]
+        uses = Counter(word for patterns in needs for words in patterns for word in words)
+        self._by_word: dict[str, list[int]] = {}
+        for index, patterns in enumerate(needs):
+            for words in patterns:
+                rarest = min(words, key=uses.__getitem__, default="")
+                self._by_word.setdefault(rarest, []).append(index)
+
+    def candidates(self, path: str) -> list[T]:
+        """Return, in their order, the items that are unscoped or might match."""
+        words = ("", *re.split("[/.]", path.lower()))
+        found = {index for word in words for index in self._by_word.get(word, ())}
+        return [self._items[index] for index in sorted(found)]
+
+
+def _needed_words(pattern: str) -> list[str]:
+    """Return the pieces between dots and slashes that every matching path has too."""
+    pieces = re.split("[/.]", re.split(r"[\[\\]", pattern.lower() + ".")[0])[:-1]
+    return [piece for piece in pieces if piece.isascii() and piece and not {"*", "?"} & set(piece)]
+
+
+def matches_any(pattern: str, listing: str) -> bool:
+    """Tell whether a pattern matches one of some paths, given a line each in lower case."""
+    needle, at = max(_needed_words(pattern), key=len, default=""), 0
+    if not needle:
+        return bool(line_pattern(pattern).search(listing))
+    while (at := listing.find(needle, at)) >= 0:
+        start, end = listing.rfind("\n", 0, at) + 1, listing.find("\n", at)
+        at = len(listing) if end < 0 else end
+        if line_pattern(pattern).search(listing[start:at]):
+            return True
+    return False
 
 
 def scope_of(paths: Any) -> tuple[str, ...]:

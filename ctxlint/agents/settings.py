@@ -1,44 +1,34 @@
 """Claude Code's own settings files."""
 
-import codecs
-import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from posixpath import join
 from typing import Any, NamedTuple
 
 from ctxlint.agents.client import facts
 from ctxlint.agents.entries import Scope
+from ctxlint.agents.json_files import Fault, JsonFile, dig, read_json, table, type_fault
 from ctxlint.agents.visible_files import VisibleFiles
 from ctxlint.project.files import Project, per_project
 
 SHARED, LOCAL = ".claude/settings.json", ".claude/settings.local.json"
-_IS: dict[str, Callable[[Any], bool]] = {
-    "a list of strings": lambda value: type(value) is list and all(type(v) is str for v in value),
-    "a string": lambda value: type(value) is str,
-    "true or false": lambda value: type(value) is bool,
-    "a fraction from 0 to 1": lambda value: type(value) in (int, float) and 0 < value <= 1,
-    "a whole number": lambda value: type(value) is int and value > 0,
-    "an object": lambda value: type(value) is dict,
-}
 
 
-class JsonFile(NamedTuple):
+class SettingsLayer(NamedTuple):
+    scope: Scope
+    path: str
     values: dict[str, Any]
-    fault: str = ""  # Why the client drops the whole file.
-    line: int = 1
-    key: str = ""  # The setting at fault, if the JSON itself is sound.
 
 
 class ClientSettings(NamedTuple):
     visible: VisibleFiles
-    layers: tuple[tuple[Scope, dict[str, Any]], ...]  # The last one wins.
+    layers: tuple[SettingsLayer, ...]  # The last one wins.
 
     def get(self, *keys: str) -> Any:
         return next(reversed(self.each(*keys)), None)
 
     def each(self, *keys: str, scopes: tuple[Scope, ...] = ()) -> list[Any]:
-        layers = (values for scope, values in self.layers if not scopes or scope in scopes)
+        layers = (layer.values for layer in self.layers if not scopes or layer.scope in scopes)
         return [value for values in layers if (value := dig(values, *keys)) is not None]
 
     def strings(self, *keys: str) -> list[str]:
@@ -46,11 +36,21 @@ class ClientSettings(NamedTuple):
         lists = (items for items in self.each(*keys) if isinstance(items, list))
         return [item for items in lists for item in items if isinstance(item, str)]
 
+    def merged(self, *keys: str) -> dict[str, Any]:
+        """Return an object that is merged across the files."""
+        return {key: value for each in self.each(*keys) for key, value in table(each).items()}
+
     def variable(self, name: str) -> str:
         return str(self.get("env", name) or self.visible.variable(name) or "")
 
     def is_set(self, variable: str) -> bool:
         return self.variable(variable).lower() in ("1", "true", "yes", "on")
+
+    def denies(self, tool: str, argument: str = "*") -> bool:
+        """Tell whether `permissions.deny` takes away a tool, or one use of it."""
+        names = (tool, "Task") if tool == "Agent" else (tool,)  # Its former name still works.
+        rules = {rule for name in names for rule in (name, f"{name}({argument})")}
+        return not rules.isdisjoint(self.strings("permissions", "deny"))
 
     @property
     def denied_reads(self) -> tuple[str, ...]:
@@ -62,17 +62,24 @@ class ClientSettings(NamedTuple):
 
 
 def settings_for(visible: VisibleFiles, cwd: str) -> ClientSettings:
-    files = ((scope, path) for scope, path in _files(visible, cwd) if visible.has(path))
-    layers = tuple((scope, read_settings(visible.project, path)) for scope, path in files)
-    return ClientSettings(visible, tuple((s, file.values) for s, file in layers if not file.fault))
+    layers = []
+    for scope, path in settings_files(visible, cwd):
+        if not (file := read_settings(visible.project, path)).fault:
+            layers.append(SettingsLayer(scope, path, file.values))
+    return ClientSettings(visible, tuple(layers))
 
 
-def _files(visible: VisibleFiles, cwd: str) -> Iterator[tuple[Scope, str]]:
+def settings_files(visible: VisibleFiles, cwd: str) -> list[tuple[Scope, str]]:
+    """Return the files that a launch reads, the weakest first."""
+    return [(scope, path) for scope, path in _places(visible, cwd) if visible.has(path)]
+
+
+def _places(visible: VisibleFiles, cwd: str) -> Iterator[tuple[Scope, str]]:
     if visible.user_folder:
         yield "user", f"{visible.user_folder}/settings.json"
     yield "project", join(cwd, SHARED)
     yield "local", join(cwd, LOCAL)
-    if (top := visible.repository_root(cwd)) not in (None, cwd):
+    if (top := visible.main_checkout(cwd) or visible.repository_root(cwd)) not in (None, cwd):
         yield "local", join(top or "", LOCAL)
     if visible.managed_folder:
         yield "managed", f"{visible.managed_folder}/managed-settings.json"
@@ -80,52 +87,39 @@ def _files(visible: VisibleFiles, cwd: str) -> Iterator[tuple[Scope, str]]:
 
 def read_settings(project: Project, path: str) -> JsonFile:
     file = read_json(project, path)
-    for key, kind in facts()["setting-types"].items():
-        if key in file.values and not _IS[kind](file.values[key]):
-            return file._replace(fault=f"`{key}` must be {kind}", key=key)
-    for key in ("allow", "deny", "ask"):
-        if not isinstance(dig(file.values, "permissions", key), list | None):
-            return file._replace(fault=f"`permissions.{key}` must be a list", key=key)
-    states = facts()["skill-overrides"]
-    if any(state not in states for state in file.values.get("skillOverrides", {}).values()):
-        fault = f"each of `skillOverrides` must be one of {', '.join(states)}"
-        return file._replace(fault=fault, key="skillOverrides")
-    return file
+    fault = file.fault or type_fault(file.values, facts()["setting-types"])
+    return file._replace(fault=fault or _hook_fault(file.values) or _source_fault(file.values))
 
 
-def read_json(project: Project, path: str) -> JsonFile:
-    data = project.data(path) or b""
-    text = data.decode("utf-16" if data.startswith(codecs.BOM_UTF16_LE) else "utf-8-sig", "replace")
-    try:
-        values = json.loads((text.strip() and text) or "{}")
-    except json.JSONDecodeError as error:
-        return _syntax_fault(text, error.pos)
-    except (RecursionError, ValueError):
-        return JsonFile({}, "it is not valid JSON")
-    return JsonFile(values) if type(values) is dict else JsonFile({}, "it is not a JSON object")
+def _hook_fault(values: dict[str, Any]) -> Fault | None:
+    for event in facts()["hooks"]["guards"]:
+        if values.get(event):
+            return Fault(f"`{event}` is outside `hooks`", (event,))
+    if "hooks" not in values:
+        return None
+    from ctxlint.agents.hooks import voiding_fault
+
+    return voiding_fault(values["hooks"])
 
 
-def _syntax_fault(text: str, offset: int) -> JsonFile:
-    """Name the usual slips; Python's own words and places for them differ between versions."""
-    before = text[: offset + text.startswith(",", offset)].rstrip()
-    after = text[len(before) :].lstrip()
-    if before.endswith(",") and after.startswith(("}", "]")):
-        return JsonFile({}, "JSON allows no comma after the last item", before.count("\n") + 1)
-    comment = after.startswith(("//", "/*", "#"))
-    fault = "JSON allows no comments" if comment else "it is not valid JSON"
-    return JsonFile({}, fault, text.count("\n", 0, offset) + 1)
-
-
-def dig(values: Any, *keys: str) -> Any:
-    for key in keys:
-        values = values.get(key) if isinstance(values, dict) else None
-    return values
+def _source_fault(values: dict[str, Any]) -> Fault | None:
+    for name, marketplace in table(values, "extraKnownMarketplaces").items():
+        if (kind := dig(marketplace, "source", "source")) in facts()["plugins"]["wrong-sources"]:
+            cause = f'a marketplace on disk has the source `"directory"`, not `"{kind}"`'
+            return Fault(cause, ("extraKnownMarketplaces", name, kind))
+    return None
 
 
 def personal_state(visible: VisibleFiles) -> dict[str, Any]:
     """Return `~/.claude.json`, where the client keeps approvals and personal MCP servers."""
-    path = f"{visible.variable('CLAUDE_CONFIG_DIR') or visible.home}/.claude.json"
-    return read_json(visible.project, path).values if visible.home and visible.has(path) else {}
+    folder = visible.user_folder if visible.variable("CLAUDE_CONFIG_DIR") else visible.home
+    path = f"{folder}/.claude.json"
+    return read_json(visible.project, path).values if folder and visible.has(path) else {}
+
+
+def is_approved(visible: VisibleFiles, cwd: str, dialog: str) -> bool:
+    """Tell whether this person said yes to one of the client's questions about the project."""
+    return bool(dig(personal_state(visible), "projects", visible.project_key(cwd), dialog))
 
 
 @per_project
@@ -134,14 +128,12 @@ def denied_reads(project: Project) -> tuple[str, ...]:
     return settings_for(VisibleFiles(project, shared=True), "").denied_reads
 
 
-@per_project
-def mcp_servers(project: Project) -> tuple[str, ...]:
-    visible = VisibleFiles(project, shared=False)
+def mcp_servers(settings: ClientSettings, cwd: str) -> list[str]:
+    """Return the names of the personal and the project's servers that are not turned off."""
+    visible = settings.visible
     personal = personal_state(visible)
-    tables = [personal, dig(personal, "projects", visible.absolute(""))]
-    if visible.has(".mcp.json"):
-        tables.append(read_json(project, ".mcp.json").values)
-    servers = (dig(table, "mcpServers") for table in tables)
-    names = {name for table in servers if isinstance(table, dict) for name in table}
-    disabled = settings_for(visible, "").strings("disabledMcpjsonServers")
-    return tuple(sorted(names.difference(disabled)))
+    holders = [personal, dig(personal, "projects", visible.project_key(cwd))]
+    paths = (join(folder, ".mcp.json") for folder in visible.down_to(cwd))
+    holders += (read_json(visible.project, path).values for path in paths if visible.has(path))
+    names = {name for holder in holders for name in table(holder, "mcpServers")}
+    return sorted(names.difference(settings.strings("disabledMcpjsonServers")))

@@ -1,5 +1,9 @@
 """What Claude Code makes of the header of a skill, command or subagent."""
 
+import re
+
+from ctxlint.agents.json_files import strings_of
+from ctxlint.markdown.document import Document
 from ctxlint.markdown.frontmatter import Header
 from ctxlint.markdown.prompt_text import PromptText
 
@@ -31,3 +35,19 @@ def subagent_fault(header: Header) -> str | None:
         if not header.text(key) or header.is_typed(key):
             return key
     return "name" if ":" in header.text("name") or header.text("name")[0] == "-" else None
+
+
+def tools_of(header: Header) -> tuple[list[str], list[str]]:
+    """Return the tools that a subagent is allowed and denied."""
+    return names_in(header, "tools"), names_in(header, "disallowedTools")
+
+
+def names_in(header: Header, key: str) -> list[str]:
+    """Return a field that is a list, or text in which commas or spaces part the names."""
+    items = strings_of(header.fields.get(key))
+    return [name for item in items for name in re.findall(r"(?:\([^()]*+\)|[^,\s])+", item)]
+
+
+def body_of(document: Document) -> str:
+    """Return a skill's, subagent's or style's text, in which comments stay."""
+    return document.source.text[document.header.end :].strip()

@@ -1,5 +1,6 @@
 """Tells fixtures, templates and vendored copies of configuration from the real thing."""
 
+import os
 import re
 from posixpath import dirname
 
@@ -16,6 +17,8 @@ _INSTRUCTION_NAMES = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "GEMINI.md")
 
 
 def is_specimen(project: Project, path: str) -> bool:
+    if os.path.isabs(path):
+        return False  # A personal file, which is in view only because it loads.
     *folders, name = path.split("/")
     tool_folders = [
         i for i, part in enumerate(folders) if part in (".claude", ".cursor", ".github")

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from ctxlint.agents.catalog import catalog
+from ctxlint.agents.catalog import KIND_OF_LAYER, catalog
+from ctxlint.agents.choice import recorded_others
 from ctxlint.agents.imports import extension
-from ctxlint.agents.launch import claude_files
+from ctxlint.agents.launch import checked_launch, claude_files
 from ctxlint.agents.memory import memory_folders
-from ctxlint.agents.others import gemini_imports
 from ctxlint.agents.specimens import is_specimen
+from ctxlint.agents.third_party import is_third_party
 from ctxlint.agents.visible_files import document_at
 from ctxlint.markdown.prompt_text import PromptText
 from ctxlint.project.files import Project, per_project
@@ -38,21 +39,34 @@ def _by_path(project: Project) -> dict[str, PromptText]:
 
 def _found(project: Project) -> Iterator[PromptText]:
     """Yield a file once for each part that it plays, the most telling part first."""
-    imports: list[PromptText] = []
     for placed in catalog(project):
         document = None if project.is_excluded(placed.path) else document_at(project, placed.path)
         is_readme = placed.kind == "subagent" and placed.path.lower().endswith(_ABOUT_A_FOLDER)
-        if not document or (is_readme and not document.header.end):
-            continue
-        specimen = is_specimen(project, placed.path)
-        yield PromptText(placed.kind, document, specimen)
-        if placed.client == "gemini":
-            imports += (
-                PromptText("import", d, specimen) for d in gemini_imports(project, document)
-            )
+        if document and not (is_readme and not document.header.end):
+            specimen = is_specimen(project, placed.path)
+            yield PromptText(placed.kind, document, specimen, is_third_party(project, placed.path))
     for memory in memory_folders(project):
         yield from filter(None, (memory.index, *memory.notes))
     for path, loaded in claude_files(project).items():
-        if loaded.hops and extension(path) in _PROSE:
-            yield PromptText("import", loaded.document, is_specimen(project, loaded.origin))
-    yield from imports
+        if extension(path) in _PROSE:
+            specimen = is_specimen(project, loaded.origin)
+            yield PromptText(KIND_OF_LAYER[loaded.entry.layer], loaded.document, specimen)
+    for started in recorded_others(project):
+        # The project's own skills are in the catalog, so only personal ones are news.
+        called = started.on_call if project.outside else ()
+        for entry in (*started.startup, *started.on_read, *called):
+            document = document_at(project, entry.path) if extension(entry.path) in _PROSE else None
+            if document:
+                specimen = is_specimen(project, entry.importer or entry.path)
+                yield PromptText(KIND_OF_LAYER[entry.layer], document, specimen)
+    if project.outside:
+        yield from _offered_from_outside(project)
+
+
+def _offered_from_outside(project: Project) -> Iterator[PromptText]:
+    """Yield the skills and subagents of installed plugins, ignored folders and those above."""
+    started = checked_launch(project)
+    cache = f"{started.visible.user_folder}/plugins/"
+    for offer in (*started.offerings.skills, *started.offerings.subagents):
+        is_installed = offer.place.startswith(cache)
+        yield PromptText(KIND_OF_LAYER[offer.layer], offer.document, third_party=is_installed)

@@ -1,13 +1,15 @@
 """Why a file that looks like configuration is not in a launch."""
 
 from collections.abc import Iterator
+from posixpath import basename, dirname
 
 from ctxlint.agents.catalog import Placed, catalog
 from ctxlint.agents.instructions import Instructions
 from ctxlint.agents.memory import memory_folders
 from ctxlint.agents.misplaced import misplaced_files
 from ctxlint.agents.skills import subagent_fault
-from ctxlint.agents.visible_files import is_within
+from ctxlint.agents.specimens import is_specimen
+from ctxlint.agents.visible_files import VisibleFiles, is_within
 from ctxlint.markdown.stripping import sent_text
 
 _OTHER_CLIENTS = {
@@ -28,9 +30,24 @@ def reasons(instructions: Instructions) -> Iterator[tuple[str, str]]:
     for memory in memory_folders(project):
         if memory.index and not memory.index.specimen and is_within(memory.path, cwd):
             is_subagents = "agent-memory" in memory.path
-            reason = "it is a subagent's memory" if is_subagents else "it is not the memory in use"
+            reason = (
+                "no subagent has it as its `memory`"
+                if is_subagents
+                else "it is not the memory in use"
+            )
             yield memory.index.path, reason
     yield from ((found.path, found.cause) for found in misplaced_files(project))
+
+
+def skills_to_be_linked(visible: VisibleFiles) -> Iterator[str]:
+    """Yield the skills that an install step may link or copy into an ignored skills folder."""
+    project = visible.project
+    for placed in catalog(project):
+        if placed.kind == "skill" and placed.client == "any":
+            link = f".claude/skills/{basename(dirname(placed.path))}"
+            is_free = not visible.is_folder(link) and not is_specimen(project, placed.path)
+            if is_free and visible.is_ignored(f"{link}/"):
+                yield placed.path
 
 
 def _reason(instructions: Instructions, placed: Placed) -> str:
@@ -49,6 +66,8 @@ def _reason(instructions: Instructions, placed: Placed) -> str:
         return f"it loads only when the client is started in `{placed.folder}/`"
     if placed.kind not in ("instructions", "rule"):
         return "`skillOverrides` turns it off"
+    if instructions.is_off:
+        return "`CLAUDE_CODE_DISABLE_CLAUDE_MDS` is set"
     if not sent_text(document.source):
         return "it is empty once its header and comments are removed"
     hider = instructions.hider_of(placed.folder) if placed.client == "agents" else None

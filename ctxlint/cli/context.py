@@ -4,8 +4,9 @@ import os
 
 import click
 
-from ctxlint.agents.launch import launch
+from ctxlint.agents.choice import launch_for
 from ctxlint.cli._options import (
+    agent_option,
     folder_within,
     format_option,
     model_option,
@@ -32,6 +33,7 @@ from ctxlint.report.json_report import dump
 )
 @click.option("--print", "show_text", is_flag=True, help="Show the text that the model gets.")
 @user_option
+@agent_option
 @format_option("text", "json")
 @model_option
 @tokens_option
@@ -41,16 +43,18 @@ def command(
     reads: tuple[str, ...],
     show_text: bool,
     user: bool,
+    agent: str | None,
     output: str,
     model: str | None,
     tokens: str,
     no_cache: bool,
 ) -> int:
-    """Show what Claude Code loads when started in DIR, and what it does not."""
+    """Show what an agent loads when started in DIR, and what it does not."""
     project = open_project([folder], outside=user, use_cache=not no_cache, by_name=False)
     if not os.path.isdir(folder):
         raise CtxlintError(f"`{folder}` is not a folder; to see what reading it adds, use --read")
-    started = launch(project, folder_within(project, folder), model or project.settings.model)
+    cwd = folder_within(project, folder)
+    started = launch_for(project, cwd, model or project.settings.model, agent=agent)
     files = [_file_to_read(project, path) for path in reads]
     view = view_of(started, files, open_meter(project, model, tokens))
     if output == "json":

@@ -161,7 +161,7 @@ class Destinations:
             return True
         used = sum(len(e.text.encode()) for e in started.listed if e.layer != "subagent")
         used += started.facts["listing"]["bundled-width"] + _LISTING_LINE * (self._new_skills + 1)
-        return bool(used <= started.listing_budget)
+        return bool(used <= started.offerings.listing_budget)
 
 
 def scoped_rule(path: str, patterns: tuple[str, ...]) -> Destination:

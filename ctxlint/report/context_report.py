@@ -7,7 +7,7 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from ctxlint.agents.client import facts
+from ctxlint.agents.choice import agents_of
 from ctxlint.credentials import redact
 from ctxlint.report.context_view import Part, View
 from ctxlint.report.display import inert, plain, tokens
@@ -41,7 +41,7 @@ def print_tree(view: View) -> None:
         trees.append(_skipped_tree(view))
     lines = [line for tree in trees for line in (*_lines(console, tree, "", ""), Text())]
     console.print(Text("\n").join(lines), soft_wrap=True, end="\n" if lines else "")
-    console.print(Text(plain(_summary(view))))
+    console.print(Text("\n".join(map(plain, _summary(view)))))
 
 
 def print_texts(view: View) -> None:
@@ -53,15 +53,18 @@ def print_texts(view: View) -> None:
             print(plain(heading), *map(inert, lines), "", sep="\n")
 
 
-def _summary(view: View) -> str:
+def _summary(view: View) -> list[str]:
     launch, total = view.launch, view.launch_tokens
     bill = f"{tokens(total, view.exact)} tokens, {total / launch.window:.1%} of the window,"
     place = launch.visible.absolute(launch.cwd).rpartition("/")[2]
-    amount = bill if total else "nothing"
-    words = f"Started in {place}/, Claude Code {facts()['version']} loads {amount}"
-    if launch.visible.project.outside:
-        return f"{words} besides its own prompt and tools."
-    return f"{words} from this project. --user adds personal files, memory and the folders above."
+    client = f"{launch.title} {launch.facts.get('version', '(by its documentation)')}"
+    lines = [f"Started in {place}/, {client} loads {bill} from these files."]
+    if not total:
+        lines = [f"Started in {place}/, {client} loads nothing from here."]
+    lines.append(f"Not counted: {'; '.join(launch.not_counted)}.")
+    if others := [agent for agent in agents_of(launch.visible.project) if agent != launch.agent]:
+        lines.append(f"The project also has files for {', '.join(others)}: see --agent.")
+    return lines
 
 
 def _reads(view: View) -> str:
@@ -73,7 +76,8 @@ def _part_tree(view: View, name: str, part: Part) -> _Node:
     # What loads on demand never loads all at once, so it has no total.
     is_paid = name in ("startup", "listed", "on_read")
     total = tokens(part.tokens, view.exact) if is_paid else ""
-    tree = _Node(f"{title.format(reads=_reads(view))} ({compaction})", total, "bold")
+    aside = f" ({compaction})" if part.rows[0].compaction else ""
+    tree = _Node(title.format(reads=_reads(view)) + aside, total, "bold")
     nodes: dict[str | None, _Node] = {}
     occasions: dict[str, _Node] = {}
     for entry, count, left in part.rows:

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from ctxlint.agents.agent_launch import AgentLaunch
 from ctxlint.agents.client import facts, units
 from ctxlint.agents.entries import Entry, wrappers_of
-from ctxlint.agents.launch import Launch
 from ctxlint.credentials import redact
 from ctxlint.report.display import shown_path
 from ctxlint.tokens.estimate import estimate
@@ -15,7 +15,7 @@ from ctxlint.tokens.meter import Meter
 class Row(NamedTuple):
     entry: Entry
     tokens: int
-    compaction: str  # `kept`, `cut` or `dropped`: what compaction leaves of it.
+    compaction: str | None  # What compaction leaves of it, if known: `kept`, `cut` or `dropped`.
 
 
 class Part(NamedTuple):
@@ -28,7 +28,7 @@ class Part(NamedTuple):
 
 
 class View(NamedTuple):
-    launch: Launch
+    launch: AgentLaunch
     reads: Sequence[str]
     parts: dict[str, Part]
     skipped_tokens: dict[str, int]  # For the files that never load and can be read.
@@ -42,7 +42,7 @@ class View(NamedTuple):
         return shown_path(self.launch.visible.project, path)
 
 
-def view_of(launch: Launch, reads: Sequence[str], meter: Meter) -> View:
+def view_of(launch: AgentLaunch, reads: Sequence[str], meter: Meter) -> View:
     added = launch.reading(reads)
     paths = {entry.path for entry in added}
     entries = {
@@ -54,9 +54,10 @@ def view_of(launch: Launch, reads: Sequence[str], meter: Meter) -> View:
     }
     every = [entry.text for found in entries.values() for entry in found]
     counts = meter.count([*every, *map(wrappers_of, entries.values())])
+    is_claude = launch.agent == "claude"
     parts = {
         name: Part(
-            [Row(e, counts[e.text], _compaction(name, e)) for e in found],
+            [Row(e, counts[e.text], _compaction(name, e) if is_claude else None) for e in found],
             counts[wrappers_of(found)],
         )
         for name, found in entries.items()
@@ -64,7 +65,7 @@ def view_of(launch: Launch, reads: Sequence[str], meter: Meter) -> View:
     return View(launch, reads, parts, _skipped_tokens(launch, meter), meter.exact)
 
 
-def _skipped_tokens(launch: Launch, meter: Meter) -> dict[str, int]:
+def _skipped_tokens(launch: AgentLaunch, meter: Meter) -> dict[str, int]:
     """Always an estimate: what the model is never sent does not go to the API either."""
     sources = {path: launch.visible.project.read(path) for path, _ in launch.skipped}
     return {path: estimate(source.text, meter.model) for path, source in sources.items() if source}
@@ -81,11 +82,13 @@ def _compaction(part: str, entry: Entry) -> str:
 def context_json(view: View) -> dict[str, Any]:
     skipped = view.launch.skipped
     return {
-        "client": facts()["version"],
+        "agent": view.launch.agent,
+        "client": view.launch.facts.get("version"),
         "window": view.launch.window,
         "launch_tokens": view.launch_tokens,
         "exact": view.exact,
         **{name: [_row_json(view, row) for row in part.rows] for name, part in view.parts.items()},
+        "not_counted": list(view.launch.not_counted),
         "never": [
             {
                 "path": view.shown(path),

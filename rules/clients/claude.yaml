@@ -26,9 +26,15 @@ long-window: 1000000
 
 listing:
   budget-fraction: 0.01
-  bundled-width: 6316 # Taken by the client's own skills, which keep their descriptions.
+  # The columns that the client's own skills take. The last two give up their descriptions first.
+  bundled:
+    { dataviz: 1448, update-config: 708, keybindings-help: 249, code-review: 1076, simplify: 189,
+      fewer-permission-prompts: 192, loop: 345, claude-api: 1187, workflow-authoring: 253, run: 369,
+      plugin-authoring: 276, init: 7, security-review: 18 }
+  never-disabled: [plugin-authoring]
   description-units: 1536
   first-line-units: 100
+reserved-skill-folder: synced
 skill-characters-after-compaction: 20000
 
 memory:
@@ -53,19 +59,88 @@ header-keys:
     memory background effort isolation color initialPrompt
   output-style: name description keep-coding-instructions force-for-plugin
 
-# The settings that bear on context. A value of another type makes the client drop the whole file.
+# A subagent that names none of these, and no MCP tool, is refused. Some depend on the platform.
+tools: >-
+  Agent Task AskUserQuestion Artifact Bash CronCreate CronDelete CronList Edit EnterPlanMode
+  EnterWorktree ExitPlanMode ExitWorktree Glob Grep ListAgents ListMcpResourcesTool LSP Monitor
+  NotebookEdit PowerShell PushNotification Read ReadMcpResourceTool RemoteTrigger ReportFindings
+  ScheduleWakeup SendMessage Skill TaskCreate TaskGet TaskList TaskOutput TaskStop TaskUpdate
+  TodoWrite ToolSearch WebFetch WebSearch Workflow Write
+
+# One value of another type makes the client drop the whole settings file. json_files.py has the
+# types. This is not the whole schema: it has what shapes a launch, and the slips that people make.
 setting-types:
   claudeMdExcludes: a list of strings
   outputStyle: a string
   model: a string
+  agent: a string
+  language: a string
+  env: an object
   autoMemoryEnabled: true or false
   autoMemoryDirectory: a string
   skillListingBudgetFraction: a fraction from 0 to 1
-  skillListingMaxDescChars: a whole number
+  skillListingMaxDescChars: a whole number above 0
   skillOverrides: an object
+  skillOverrides.*: ["on", "off", name-only, user-invocable-only]
+  disableBundledSkills: true or false
+  disableAllHooks: true or false
   permissions: an object
-skill-overrides: ["on", "off", name-only, user-invocable-only]
+  permissions.allow: a list
+  permissions.deny: a list
+  permissions.ask: a list
+  permissions.additionalDirectories: a list
+  permissions.defaultMode: [default, manual, acceptEdits, plan, auto, dontAsk, bypassPermissions]
+  permissions.disableBypassPermissionsMode: [disable]
+  enabledPlugins: an object
+  enabledPlugins.*: true, false or a list
+  enableAllProjectMcpServers: true or false
+  statusLine: an object
+  statusLine.type!: [command]
+  statusLine.command!: a string
+  attribution: an object, or true or false
+  attribution.commit: a string
+  attribution.pr: a string
+  includeCoAuthoredBy: true or false
+  alwaysThinkingEnabled: true or false
+  spinnerTipsEnabled: true or false
+  respectGitignore: true or false
+  cleanupPeriodDays: a whole number above 0
+  plansDirectory: a string
+  apiKeyHelper: a string
+  sandbox: an object
 agents-md-plugins: [cc-plugin-agents-md@builtin, agents-md@builtin]
+
+hooks:
+  events: >-
+    PreToolUse PostToolUse PostToolUseFailure PostToolBatch Notification UserPromptSubmit
+    UserPromptExpansion SessionStart SessionEnd Stop StopFailure Interrupt SubagentStart
+    SubagentStop PreCompact PostCompact PreModelSwitch PostModelSwitch PermissionRequest
+    PermissionDenied Setup TeammateIdle TaskCreated TaskCompleted Elicitation ElicitationResult
+    ConfigChange WorktreeCreate WorktreeRemove InstructionsLoaded CwdChanged FileChanged
+    DirectoryAdded MessageDisplay PreSkillShellCommand
+  guards: [PreToolUse, PermissionRequest] # A fault in one of these drops the whole file.
+  # The key that each type of hook needs.
+  types: { command: command, prompt: prompt, agent: prompt, http: url, mcp_tool: tool }
+  output-units: 10000
+  preview-units: 2000
+mcp-text-units: 4096 # Of a server's instructions, and of each tool's description.
+
+plugins:
+  manifest-types: { name!: a name without spaces, version: a string, dependencies: a list,
+    userConfig.*.type!: a string, userConfig.*.title!: a string }
+  entry-types: { name!: a name without spaces, version: a string, author: an object }
+  marketplace-types: { name!: a string, owner!: an object, owner.name!: a string, plugins!: a list }
+  # Each is a path that starts with `./`, or a list of them. Some may be given in place.
+  components:
+    skills: {}
+    commands: { object: true }
+    agents: { endings: [.md] }
+    outputStyles: {}
+    hooks: { endings: [.json], object: true }
+    mcpServers: { endings: [.json, .mcpb, .dxt], object: true }
+    lspServers: { endings: [.json], object: true }
+  conflicting-keys: [skills, commands, agents, hooks, outputStyles]
+  wrong-sources: [local]
 
 # What the client puts around a file's text, which is paid for like the text.
 wrappers:
@@ -85,4 +160,9 @@ wrappers:
     line under ~200 chars; move detail into topic files."
   style: "# Output Style: {name}\n\n\n{name} output style is active. Remember to follow the specific
     guidelines for this style.\n\n"
+  hook: "SessionStart:startup hook success: \n\n"
+  hook-json: "SessionStart hook additional context: \n\n"
+  hook-preview: "<persisted-output>\nOutput too large (10.9KB). Full output saved to:
+    /home/user/.claude/projects/-home-user-code-project/tool-results/hook-stdout.txt\n\nPreview
+    (first 2KB):\n\n...\n</persisted-output>"
   skill: "Base directory for this skill: {path}\n\n"

@@ -1,11 +1,11 @@
-"""Replays what the real client sent for each tree. docs/loading.md says how to record again."""
+"""Replays what the real clients sent for each tree. docs/loading.md says how to record again."""
 
 import json
-import subprocess
 from pathlib import Path
 
 import pytest
-from record_loading import Sandbox, observe
+from recorder.markers import observe
+from recorder.sandbox import Sandbox
 
 CASES = json.loads(Path(__file__).with_name("recordings.json").read_text(encoding="utf-8"))
 
@@ -13,17 +13,14 @@ CASES = json.loads(Path(__file__).with_name("recordings.json").read_text(encodin
 @pytest.mark.parametrize("case", CASES, ids=[case["name"] for case in CASES])
 def test_context_matches_the_recording(tree, tmp_path, monkeypatch, case):
     box = Sandbox(tmp_path.resolve())
-    box.populate(case["files"])
-    cwd = box.locate(case.get("cwd", "."))
-    cwd.mkdir(parents=True, exist_ok=True)
-    if case.get("git"):
-        subprocess.run(["git", "init", "-q"], cwd=box.root, check=True)
-    monkeypatch.chdir(cwd)
+    monkeypatch.chdir(box.prepare(case))
     for name, value in {"HOME": str(box.home), **case.get("env", {})}.items():
         monkeypatch.setenv(name, value)
     steps = case.get("steps", [])
-    reads = [box.expand(step["input"]["file_path"]) for step in steps if step["name"] == "Read"]
+    inputs = [step["input"] for step in steps if step["name"] in ("Read", "read_file", "read")]
+    reads = [box.expand(given.get("file_path") or given["filePath"]) for given in inputs]
     options = [word for path in reads for word in ("--read", path)]
+    options += ("--agent", case.get("agent", "claude"))
     options += case["args"] if "--model" in case.get("args", ()) else ()
     context = tree.run("context", "--user", "--format", "json", *options).json
 

@@ -2,7 +2,14 @@
 
 from typing import NamedTuple
 
+from ctxlint.agents.catalog import has_plugins
 from ctxlint.agents.entries import Entry
+from ctxlint.agents.offerings import Offerings
+from ctxlint.agents.plugins.manifests import Plugin
+from ctxlint.agents.plugins.shipped import shipped_plugins
+from ctxlint.agents.settings import ClientSettings
+from ctxlint.agents.specimens import is_specimen
+from ctxlint.agents.visible_files import VisibleFiles
 from ctxlint.project.files import Project
 
 
@@ -17,4 +24,21 @@ class Addition(NamedTuple):
 
 def plugin_additions(project: Project, model: str | None = None) -> list[Addition]:
     """Return each plugin as if it alone were installed, in the order of their names."""
-    return []
+    additions = []
+    for plugin in shipped_plugins(project) if has_plugins(project) else ():
+        if is_specimen(project, f"{plugin.folder}/plugin.json"):
+            continue
+        alone, market = installed_alone(project, plugin, model), plugin.marketplace
+        sent = (*alone.before_instructions(), *alone.after_instructions(), *alone.listed)
+        entries, uncounted = ((), ()) if plugin.fault else (sent, tuple(alone.not_counted()))
+        name, fault = str(plugin.entry.get("name") or plugin.name), plugin.fault
+        cause = fault.cause if fault else ""
+        additions.append(
+            Addition(name, plugin.folder, market.name if market else "", entries, uncounted, cause)
+        )
+    return sorted(additions, key=lambda addition: addition.name)
+
+
+def installed_alone(project: Project, plugin: Plugin, model: str | None) -> Offerings:
+    """Return what someone gets who has this plugin and no other configuration."""
+    return Offerings(ClientSettings(VisibleFiles(project, shared=True), ()), "", model, plugin)

@@ -96,7 +96,7 @@ def _over_at_launch(project: Project, texts: dict[str, str]) -> Iterator[Problem
 
 
 def _cut_by_codex(project: Project) -> Iterator[Problem]:
-    limit = facts("codex")["bytes"]
+    limit = facts("codex")["instructions"]["bytes"]
     # A project that has its own Codex settings may have raised the limit.
     if b"project_doc_max_bytes" in project.head(".codex/config.toml", 100_000):
         return

@@ -3,8 +3,9 @@ import re
 from collections.abc import Iterator
 
 from ctxlint.agents.client import facts
+from ctxlint.agents.json_files import dig
 from ctxlint.agents.launch import launch
-from ctxlint.agents.settings import LOCAL, SHARED, dig, read_settings
+from ctxlint.agents.settings import LOCAL, SHARED, read_settings
 from ctxlint.agents.specimens import is_specimen
 from ctxlint.findings import Problem, quote
 from ctxlint.project.files import Project
@@ -36,10 +37,14 @@ def _of_file(project: Project, path: str, folder: str) -> Iterator[Problem]:
         return source.span(at, at + len(word) + 2) if at >= 0 else Span(source.path)
 
     if file.fault:
-        span = place(file.key) if file.key else source.line_span(min(file.line, len(source.lines)))
+        span = (
+            place(file.fault.words[-1])
+            if file.fault.words
+            else source.line_span(min(file.fault.line, len(source.lines)))
+        )
         yield Problem(
             span,
-            f"Claude Code drops this whole file: {file.fault}.",
+            f"Claude Code drops this whole file: {file.fault.cause}.",
             "Correct it; no permission or hook in it applies until then.",
         )
         return
@@ -68,7 +73,7 @@ def _of_file(project: Project, path: str, folder: str) -> Iterator[Problem]:
             "Import the file with `@AGENTS.md`, which works for everyone.",
         )
     if style := file.values.get("outputStyle"):
-        styles = launch(project, folder, shared=True).styles
+        styles = launch(project, folder, shared=True).offerings.styles
         # A name that is like none of the project's may be a personal style or a plugin's.
         for name, offer in styles.items() if style not in styles else ():
             stem = posixpath.basename(offer.place).removesuffix(".md")

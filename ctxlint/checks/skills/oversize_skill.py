@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from ctxlint.agents.client import facts, first_units, units
-from ctxlint.agents.launch import body_of
+from ctxlint.agents.skills import body_of
 from ctxlint.checks._authorship import is_the_owners, left_to_its_source
 from ctxlint.findings import Problem, Waste
 from ctxlint.markdown.prompt_text import PromptText

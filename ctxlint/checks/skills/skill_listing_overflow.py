@@ -11,7 +11,7 @@ _NAMED = 5
 
 
 def check_project(project: Project) -> Iterator[Problem]:
-    started = launch(project, model=project.settings.model, shared=True)
+    started = launch(project, model=project.settings.model, shared=True).offerings
     notes = {entry.path: entry.note for entry in started.listed}
     limit, dropped = listing.description_limit(started.settings), []
     for offer in started.listed_skills:

@@ -1,0 +1,1 @@
+"""One model of every client but Claude Code. Their differences are in `rules/clients/`."""
