@@ -1,7 +1,7 @@
 """The skills, commands and subagents that Claude Code offers the model, a line each."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from posixpath import basename, dirname
 from typing import NamedTuple
 from unicodedata import east_asian_width
@@ -107,7 +107,7 @@ def model_limits(settings: ClientSettings, model: str | None) -> tuple[int, int]
 
 def skill_lines(offers: list[Offer], settings: ClientSettings, budget: int) -> list[Entry]:
     """Every name is listed. Descriptions are added in order, each if it still fits."""
-    room = budget - _bundled_width(settings, {offer.name for offer in offers})
+    room = budget - bundled_width(settings, {offer.name for offer in offers})
     room -= sum(width(_name_line(offer)) + 1 for offer in offers)
     entries = []
     for offer in offers:
@@ -121,7 +121,7 @@ def skill_lines(offers: list[Offer], settings: ClientSettings, budget: int) -> l
     return entries
 
 
-def _bundled_width(settings: ClientSettings, taken: set[str]) -> int:
+def bundled_width(settings: ClientSettings, taken: Container[str] = ()) -> int:
     """Return the share of the client's own skills, which keep their descriptions."""
     limits, total = facts()["listing"], 0
     for name, columns in limits["bundled"].items():

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from ctxlint.agents.agent_launch import AgentLaunch
 from ctxlint.agents.coloading import load_contexts
 from ctxlint.agents.launch import Launch
+from ctxlint.agents.listing import bundled_width
 from ctxlint.project.globs import is_ignored
 
 _LONGEST_NAME = 40
@@ -160,7 +161,7 @@ class Destinations:
         if not isinstance(started, Launch):
             return True
         used = sum(len(e.text.encode()) for e in started.listed if e.layer != "subagent")
-        used += started.facts["listing"]["bundled-width"] + _LISTING_LINE * (self._new_skills + 1)
+        used += bundled_width(started.settings) + _LISTING_LINE * (self._new_skills + 1)
         return bool(used <= started.offerings.listing_budget)
 
 
