@@ -31,7 +31,8 @@ def _is_generated_file(document: Document) -> bool:
     text, start = document.source.text, document.header.end
     if "generatedBy:" in text[:start]:
         return True
-    notices = (line for line in text[start : start + _NOTICE_REACH].lower().split("\n"))
+    opening = text[start : start + _NOTICE_REACH].lower()
+    notices = opening.split("\n") if phrases.has("generated-cue", opening) else ()
     return any(phrases.has("generated-notice", line) and not _EDGE.search(line) for line in notices)
 
 

@@ -21,7 +21,7 @@ _UNRELATED = 4
 _MOST_COMPARED = 50
 _SENTENCE = re.compile(r"\S+ \S+ .*(?:[.。]|[다함음됨임])\Z")
 # Four letters leave out most of English's small words. A Korean stem is two syllables.
-_CONTENT_WORD = re.compile(r"[A-Za-z]{4,}|\b[가-힣]{2}")
+_CONTENT_WORD = r"[A-Za-z]{4,}|\b[가-힣]{2}"
 _STATEMENT_SIZE = 60  # Bytes. A shorter item is an entry of a list, not a fact of its own.
 
 
@@ -58,7 +58,7 @@ def _unrelated_items(document: Document, body: list[Block]) -> list[Block]:
     # Under a sentence that states a fact, the items are its details.
     if len(items) < len(body) or not all(map(_SENTENCE.search, said)):
         return []
-    stems = [{word[:5].lower() for word in _CONTENT_WORD.findall(each)} for each in said]
+    stems = [{word[:5].lower() for word in re.findall(_CONTENT_WORD, each)} for each in said]
     uses = Counter(stem for each in stems for stem in each)
     apart = sum(all(uses[stem] == 1 for stem in each) for each in stems)
     return items if apart * 5 >= len(said) * 3 else []

@@ -1,6 +1,8 @@
 """The phrase lists in `rules/phrases/`, a file a language. `en.yaml` describes the format."""
 
 import re
+from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
@@ -8,16 +10,17 @@ from typing import NamedTuple
 
 from ctxlint.data import RULES, parse_yaml
 from ctxlint.errors import CtxlintError, unknown
+from ctxlint.markdown.lazy_pattern import LazyPattern
 from ctxlint.tables import read_table
 
 FOLDER = RULES / "phrases"
 _REFERENCE = "en"  # The language that has every key.
-_ESCAPE_OR_CLASS = re.compile(r"\\.|\[(?:\\.|[^]\\])+\]")
-_GROUP = re.compile(r"\([^()]*\)")
-_NOT_LITERAL = re.compile(r".(?:[?*]|\{[\d,]*\})|[.^$+?]")
-_SPECIAL = frozenset("\\.^$*+?{}[]|()")
 _ASCII = bytes(range(128))
-_INSIDE_A_WORD = r"(?<=\w)\w"
+_RANGE = re.compile(r"(.)(?:-(.))?")
+_FIRST_FOREIGN, _LAST_FOREIGN = "\u0370", "\u10fe"
+_A_WORD = 4  # Letters.
+_REMEMBERED = 512  # Texts. Each is asked about many keys.
+_SAMPLE = 20_000  # Characters, from which the main language of a text is judged.
 
 
 @dataclass(frozen=True)
@@ -31,61 +34,22 @@ class Hit(NamedTuple):
     end: int
 
 
-class _Entry:
-    """A pattern that is compiled and run only once its plain text has been seen."""
-
-    def __init__(self, pattern: str, header: _Header) -> None:
-        self.pattern = pattern
-        self.literal = pattern if _SPECIAL.isdisjoint(pattern) else _longest_literal(pattern)
-        self._whole_words = header.whole_words
-        # With ASCII words, `NEVER를` ends after the `R`.
-        self._flags = re.ASCII if header.whole_words and header.script.isascii() else re.UNICODE
-
-    @cached_property
-    def _compiled(self) -> re.Pattern[str]:
-        ending = f"(?!{_INSIDE_A_WORD})" if self._whole_words else ""
-        return re.compile(f"(?:{self.pattern}){ending}", self._flags)
-
-    def find(self, text: str) -> Iterator[Hit]:
-        # A look-behind at the start would keep the search from skipping ahead to the literal.
-        is_inside = _inside_a_word(self._flags).match if self._whole_words else None
-        if self.literal != self.pattern:
-            for match in self._compiled.finditer(text):
-                if not (is_inside and is_inside(text, match.start())):
-                    yield Hit(*match.span())
-            return
-        end = 0
-        while (start := text.find(self.literal, end)) >= 0:
-            end = start + len(self.literal)
-            if not (is_inside and (is_inside(text, start) or is_inside(text, end))):
-                yield Hit(start, end)
-
-
-@cache
-def _inside_a_word(flags: re.RegexFlag) -> re.Pattern[str]:
-    return re.compile(_INSIDE_A_WORD, flags)
-
-
 class Language:
     def __init__(self, name: str) -> None:
         self.name = name
         header, _, self._body = (FOLDER / f"{name}.yaml").read_text("utf-8").partition("\n---\n")
         self._header = read_table(_Header, parse_yaml(header), f"{name}.yaml")
-        self._entries: dict[str, list[_Entry]] = {}
+        self._patterns: dict[str, list[LazyPattern]] = {}
+        # Compared, not compiled: a class of 20,000 ideographs takes milliseconds to compile.
+        self._ranges = [(low, high or low) for low, high in _RANGE.findall(self._header.script)]
+        self.is_ascii = self._header.script.isascii()
 
-    @cached_property
-    def _script(self) -> re.Pattern[str]:
-        return re.compile(f"[{self._header.script}]")
+    def has_letter(self, letter: str) -> bool:
+        return any(low <= letter <= high for low, high in self._ranges)
 
-    def occurs_in(self, text: str, beyond_ascii: str) -> bool:
-        first = self._header.script[0]
-        if first.isascii():
-            return bool(self._script.search(text))
-        # Most English has only dashes and arrows there, and a script is slow to compile.
-        return any(map(first.__le__, beyond_ascii)) and bool(self._script.search(beyond_ascii))
-
-    def letters(self, text: str) -> int:
-        return len(self._script.findall(text[:20_000]))
+    def occurs_in(self, letters: list[str]) -> bool:
+        """`letters` are in rising order."""
+        return any(bisect_left(letters, a) < bisect_right(letters, b) for a, b in self._ranges)
 
     @cached_property
     def lists(self) -> dict[str, list[str]]:
@@ -98,12 +62,15 @@ class Language:
                 raise CtxlintError(f"`{key}` in {self.name}.yaml must be a list of texts")
         return lists
 
-    def entries(self, key: str) -> list[_Entry]:
-        if key not in self._entries:
+    def patterns(self, key: str) -> list[LazyPattern]:
+        if key not in self._patterns:
             # A key that English lacks is a slip in the code, and must not pass as "no match".
-            patterns = self.lists[key] if self.name == _REFERENCE else self.lists.get(key, ())
-            self._entries[key] = [_Entry(pattern, self._header) for pattern in patterns]
-        return self._entries[key]
+            listed = self.lists[key] if self.name == _REFERENCE else self.lists.get(key, ())
+            whole_words = self._header.whole_words
+            # With ASCII words, `NEVER를` ends after the `R`.
+            flags = re.ASCII if whole_words and self.is_ascii else re.UNICODE
+            self._patterns[key] = [LazyPattern(each, whole_words, flags) for each in listed]
+        return self._patterns[key]
 
 
 @cache
@@ -118,7 +85,7 @@ def has(key: str, text: str) -> bool:
 
 def find(key: str, text: str) -> list[Hit]:
     """Return the matches from left to right; of two that start together, the longer first."""
-    return sorted(_matches(key, text), key=_order)
+    return sorted(map(Hit._make, _matches(key, text)), key=lambda hit: (hit.start, -hit.end))
 
 
 def replace(key: str, text: str, new: str | Callable[[str], str]) -> str:
@@ -133,44 +100,64 @@ def replace(key: str, text: str, new: str | Callable[[str], str]) -> str:
 
 def written(key: str, text: str) -> list[str]:
     """Return a list as it is written, in the language of the text."""
-    present = [each for each in _read(text)[2] if key in each.lists]
-    # A text in another script is full of English names too, so its own letters count for more.
-    shares = {each: each.letters(text) * (1 if each.name == _REFERENCE else 5) for each in present}
-    return max(shares, key=shares.__getitem__, default=languages()[_REFERENCE]).lists[key]
+    present = [each for each in _prepared(text).languages if key in each.lists]
+    if len(present) < 2:
+        return (present or [languages()[_REFERENCE]])[0].lists[key]
+    counts = Counter(text[:_SAMPLE].lower())
+
+    def share(language: Language) -> int:
+        # A text in another script is full of English names too, so its own letters count for more.
+        letters = sum(count for letter, count in counts.items() if language.has_letter(letter))
+        return letters * (1 if language.name == _REFERENCE else 5)
+
+    return max(present, key=share).lists[key]
 
 
 def readable(text: str) -> bool:
     """Tell whether the text is in a language that has phrases, and not merely in its script."""
-    return has("common-words", text) and not has("common-foreign-words", text)
+    known = (each for each in _prepared(text).languages if not each.is_ascii)
+    is_ours = any(known) or has("common-words", text)
+    return is_ours and not has("common-foreign-words", text) and not _has_foreign_script(text)
 
 
-def _matches(key: str, text: str) -> Iterator[Hit]:
-    cased, lowered, present = _read(text)
+def _has_foreign_script(text: str) -> bool:
+    """Tell whether a word is in Greek, Cyrillic, Arabic or the like, and no list is for it."""
+    letters = (letter for letter in text if _FIRST_FOREIGN <= letter <= _LAST_FOREIGN)
+    foreign = [c for c in letters if not any(each.has_letter(c) for each in languages().values())]
+    return len(foreign) >= _A_WORD
+
+
+def _matches(key: str, text: str) -> Iterator[tuple[int, int]]:
+    cased, lowered, present = _prepared(text)
     text = cased if key.endswith("-cased") else lowered
     for language in present:
-        for entry in language.entries(key):
-            if entry.literal in text:
-                yield from entry.find(text)
+        for pattern in language.patterns(key):
+            if pattern.literal in text:
+                yield from pattern.spans(text)
 
 
-@lru_cache(maxsize=32)
-def _read(text: str) -> tuple[str, str, list[Language]]:
+class _Prepared(NamedTuple):
+    cased: str
+    lowered: str  # With the same offsets.
+    languages: list[Language]
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _prepared(text: str) -> _Prepared:
+    """A language in ASCII is always tried, as the marks and names in any text are its to match."""
+    if text.isascii():
+        return _Prepared(text, text.lower(), _languages_with(""))
     cased = text.replace("\N{NO-BREAK SPACE}", " ")
-    # `İ` is the one letter whose lower case is longer, which would shift the offsets.
-    lowered = cased.replace("İ", "I").lower()
-    rest = lowered.encode(errors="ignore").translate(None, _ASCII).decode()
-    return cased, lowered, [each for each in languages().values() if each.occurs_in(lowered, rest)]
+    data = cased.encode(errors="surrogatepass")
+    beyond_ascii = "".join(set(data.translate(None, _ASCII).decode(errors="surrogatepass")))
+    if beyond_ascii == beyond_ascii.lower():  # Lowering bytes is several times quicker.
+        lowered = data.lower().decode(errors="surrogatepass")
+    else:  # `İ` is the one letter whose lower case is longer, which would shift the offsets.
+        lowered = cased.replace("İ", "I").lower()
+    return _Prepared(cased, lowered, _languages_with(beyond_ascii.lower()))
 
 
-def _order(match: Hit) -> tuple[int, int]:
-    return match.start, -match.end
-
-
-def _longest_literal(pattern: str) -> str:
-    """Return the longest plain text that every match of the pattern holds."""
-    outline = _ESCAPE_OR_CLASS.sub(".", pattern)
-    groups = "(" in outline
-    while groups:
-        outline, count = _GROUP.subn(".", outline)
-        groups = count > 0
-    return "" if "|" in outline else max(_NOT_LITERAL.split(outline), key=len)
+def _languages_with(characters: str) -> list[Language]:
+    letters = sorted(characters)
+    every = languages().values()
+    return [each for each in every if each.is_ascii or (letters and each.occurs_in(letters))]

@@ -1,8 +1,6 @@
 # Japanese. `en.yaml` describes the keys.
 script: ぁ-ヿ
 ---
-common-words: ['[ぁ-ヿ]']
-
 prohibition:
   - '禁止(?:$|です|する|します|とする|とします|され|。)'
   - '厳禁'

@@ -2,8 +2,6 @@
 # Japanese shares the script, so an entry must not match Japanese words of another meaning.
 script: 一-鿿
 ---
-common-words: ['[^\x00-\u4dff\ua000-\U0010ffff]']
-
 prohibition:
   - '禁止(?![ぁ-ん])'
   - '[严嚴]禁'
