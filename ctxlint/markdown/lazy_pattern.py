@@ -38,9 +38,10 @@ class LazyPattern:
                 if not (is_inside and (is_inside(text, start) or is_inside(text, end))):
                     yield start, end
             return
-        if self._compiled is None or len(text) > _LONG_TEXT:
-            if not all(any(map(text.__contains__, words)) for words in self._choices):
-                return
+        is_costly = self._compiled is None or len(text) > _LONG_TEXT
+        if is_costly and not all(any(map(text.__contains__, words)) for words in self._choices):
+            return
+        if self._compiled is None:
             ending = f"(?!{_INSIDE_A_WORD})" if is_inside else ""
             self._compiled = re.compile(f"(?:{self._pattern}){ending}", self._flags)
         # A look-behind at the start would keep the search from skipping ahead to the literal.

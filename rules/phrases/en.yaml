@@ -182,7 +182,7 @@ reason-self-evident:
   - '(?:secrets?|credentials|passwords?|api keys) (?:\w+ ){0,4}(?:committed|logged|hard-?coded|exposed)'
   - '(?:respond|reply|answer|communicate|speak)\w* (?:\w+ ){0,3}in (?:english|korean|japanese|chinese|spanish|french|german|portuguese|russian)'
 # A clause of a ban on an operation. An item under a label such as "Never:" is read with `never` in front.
-stakes-ban:
+weight-ban:
   - "(?:never |not |n't |ever )(?:\\w+ly )?(?:\\w+ or )?(?:be )?(?:\
     (?:re-?)?(?:run|start|build|install|generate|deploy|load|set|boot|try|name|order|base|write(?= to)|use(?= `))|\
     stop|kill|execute|launch|invoke|call|chain|spawn|open|access|query|connect|import|\
@@ -191,12 +191,12 @@ stakes-ban:
     (?:add|introduce|create)(?= `| (?:an? |any |new |more )*(?:dependenc|packages?|librar|migration|table|column|index|branch|worktree|endpoint|service))\
     )(?:e?d)?"
 # A clause of a duty to carry out an operation.
-stakes-duty:
+weight-duty:
   - '(?:always|must) (?:be )?(?:restart|reboot|rebuild|regenerate|reinstall|clear|flush|reset|kill|stop|disable|drain|lock|pin|back up)(?:e?d)?'
 # What is costly to get wrong.
-stakes-risky: ['migrations?', 'prod(?:uction)?', 'deploy\w*', databases?, db, schemas?, servers?, queues?, tables?, caches?, workers?, containers?, docker, ci]
+weight-risky: ['migrations?', 'prod(?:uction)?', 'deploy\w*', databases?, db, schemas?, servers?, queues?, tables?, caches?, workers?, containers?, docker, ci]
 # The rule says where it ends, or what to do in its place.
-stakes-limited:
+weight-limited:
   - unless
   - except
   - until
@@ -209,7 +209,7 @@ stakes-limited:
   - '(?:[—–;,.(:]|-)[ *]*(?:always |just |please )?(?:use|prefer|run|ask|edit|update|call|go through|create|add|keep|write|stay|maintain|put|let)'
   - '(?:use|prefer) .{1,80}(?:[—–;,.(]|-|and) ?\**(?:never|not|do not|don.t)'
 # Style, naming, language, tooling and good manners, which are the same with a reason or without.
-stakes-convention:
+weight-convention:
   - '(?:camel|kebab|snake|pascal|upper|lower|title|sentence)[ _-]?case'
   - '(?:comments?|docstrings?|emojis?|em.?dash(?:es)?|semicolons?|quotes|indentation|whitespace|formatting|naming|prefix|suffix|wording|tone|headings?)'
   - '(?:english|korean|japanese|chinese|spanish|french|german|portuguese|russian)'
@@ -219,7 +219,7 @@ stakes-convention:
   - '(?:to|on|into) `?(?:main|master)'
   - '(?:generated|lock ?files?|node_modules|dist|vendor|by hand|manually)'
   - '(?:unrelated|unnecessar\w+|adjacent|existing code|failing tests?|blindly|silently|assum\w+|guess\w*)'
-stakes-convention-heading: [style, naming, formatting, typography, tone, language, writing, accessibility, linting]
+weight-convention-heading: [style, naming, formatting, typography, tone, language, writing, accessibility, linting]
 
 # ---- aggressive-phrasing
 

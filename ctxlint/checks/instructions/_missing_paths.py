@@ -20,7 +20,7 @@ from ctxlint.project.files import Project
 
 MOST_PATHS = 200
 MOST_MENTIONS = 20
-_MOST_COMPANY = 2000
+_MOST_COMPARED = 2000
 PLACEHOLDER = re.compile(
     r"\.\.\.|path/to|(?<![A-Za-z])(?:[Xx]{2,}|v?[XN]|Y|N+|YYYY\w*|yyyy|[Ff]oo|[Bb]ar|[Bb]az)(?![a-z])"
     r"|Xxx|(?:\A|[/_-])(?:[Mm]y|[Yy]our|[Ss]ome)(?:[A-Z_-])|(?:[_-]|tool|file|module)name\b|[a-z]Name(?:Here)?\b"
@@ -45,7 +45,7 @@ def _is_standing(text: PromptText) -> bool:
     return text.kind in INSTRUCTION_KINDS or text.kind in MEMORY_KINDS
 
 
-class Reading:
+class TextPaths:
     """The paths in one text, split into those that the project has and those that it lacks."""
 
     def __init__(self, text: PromptText, project: Project) -> None:
@@ -133,7 +133,7 @@ class Reading:
         if "/" in parent:
             return True
         # `apps/web` may be an import or a branch, unless it is named beside a real `apps/api`.
-        named = (each.path.rstrip("/") for each in self.present[:_MOST_COMPANY])
+        named = (each.path.rstrip("/") for each in self.present[:_MOST_COMPARED])
         return self.text.kind in INSTRUCTION_KINDS and any(
             posixpath.dirname(path) == parent and path in self.places.project.folders
             for path in named
@@ -165,19 +165,23 @@ class Reading:
             return _claims.is_pointed_at(self.document, reference.start, reference.end)
 
         if reference.form == "name":
-            return self._has_sound_company(reference) or (tail.endswith(".md") and is_pointed_at())
+            return self._is_among_real_paths(reference) or (
+                tail.endswith(".md") and is_pointed_at()
+            )
         if self._is_bundled(tail):
-            return reference.form == "run" or is_pointed_at() or self._has_sound_company(reference)
+            return (
+                reference.form == "run" or is_pointed_at() or self._is_among_real_paths(reference)
+            )
         if not _is_standing(self.text):
             is_guide = tail.endswith(".md") and is_pointed_at()
             return is_guide or (self.is_mostly_right and reference.form != "word")
         if "/" not in tail:
-            return reference.form == "run" or self._has_sound_company(reference)
+            return reference.form == "run" or self._is_among_real_paths(reference)
         if self._is_anchored(tail) or self._has_moved(tail):
             return True
         if names_a_file(tail) and self.places.likely_place(tail):
             return True
-        if self._has_sound_company(reference):
+        if self._is_among_real_paths(reference):
             return True
         return self.is_mostly_right and (
             (tail.partition("/")[0] in _USUAL_TOPS and self.text.kind in INSTRUCTION_KINDS)
@@ -186,13 +190,13 @@ class Reading:
             or _claims.is_entry(self.document, reference.start, reference.end)
         )
 
-    def _has_sound_company(self, reference: PathReference) -> bool:
+    def _is_among_real_paths(self, reference: PathReference) -> bool:
         """Tell whether the path is an entry in a list or table of paths, most of which exist."""
         block = self.document.block_at(reference.start)
         group = block.parent.parent if block and block.parent else None
         if not group or not _claims.is_entry(self.document, reference.start, reference.end):
             return False
-        right = sum(group.start <= each.start < group.end for each in self.present[:_MOST_COMPANY])
+        right = sum(group.start <= each.start < group.end for each in self.present[:_MOST_COMPARED])
         wrong = (t for t, each in self.missing.items() if group.start <= each[0].start < group.end)
         return right >= max(2 * self._count_causes(wrong), 2)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ctxlint.checks._evidence import evidence
 from ctxlint.checks._places import names_a_file
 from ctxlint.checks.instructions import _claims
-from ctxlint.checks.instructions._missing_paths import MOST_PATHS, Reading
+from ctxlint.checks.instructions._missing_paths import MOST_PATHS, TextPaths
 from ctxlint.project.files import Project, per_project
 
 _SYMBOL = re.compile(
@@ -15,10 +15,10 @@ _SYMBOL = re.compile(
 _MOST_FILES = 3000
 
 
-def missing_symbols(reading: Reading, project: Project) -> Iterator[tuple[int, int, str]]:
+def missing_symbols(text_paths: TextPaths, project: Project) -> Iterator[tuple[int, int, str]]:
     """Yield each one's offsets, and the file that its line names."""
-    document, text = reading.document, reading.text.source
-    files = {text.position(r.start)[0]: r.path for r in reading.present if is_code(r.path)}
+    document, text = text_paths.document, text_paths.text.source
+    files = {text.position(r.start)[0]: r.path for r in text_paths.present if is_code(r.path)}
     seen: set[str] = set()
     for match in _SYMBOL.finditer(text.text) if files else ():
         name = match[match.lastindex or 0]

@@ -34,7 +34,7 @@ class Tasks(NamedTuple):
         return name in self.names or any(fnmatchcase(name, glob) for glob in self.patterns)
 
 
-def lacking(project: Project, task: TaskReference, command: str) -> Tasks | None:
+def tasks_lacking(project: Project, task: TaskReference, command: str) -> Tasks | None:
     """Return the tasks that should hold this one, if there are some and they do not."""
     if task.tool == "make":
         tasks = _make_targets(project)

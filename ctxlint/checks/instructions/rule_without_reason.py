@@ -8,8 +8,8 @@ from ctxlint.markdown import phrases
 from ctxlint.markdown.document import Block, Document
 from ctxlint.markdown.prompt_text import INSTRUCTION_KINDS, PromptText
 from ctxlint.markdown.reasons import has_reason
+from ctxlint.markdown.rule_weight import rule_weight
 from ctxlint.markdown.sentences import Sentence, sentences, sentences_with, words
-from ctxlint.markdown.stakes import weight
 from ctxlint.markdown.stance import bare, force, is_example
 from ctxlint.markdown.surroundings import items_under
 from ctxlint.project.settings import Settings
@@ -67,7 +67,7 @@ def _single_rule(rule: Sentence) -> _BareRule:
         f"{quote(rule.plain_text)} is a hard rule with no reason in or beside it.",
         f"Add what goes wrong otherwise, {_GAIN}.",
     )
-    return _BareRule(problem, rule.start, weight(rule))
+    return _BareRule(problem, rule.start, rule_weight(rule))
 
 
 def _list_of_rules(label: Sentence, items: list[Block]) -> Iterator[_BareRule]:
@@ -81,7 +81,7 @@ def _list_of_rules(label: Sentence, items: list[Block]) -> Iterator[_BareRule]:
     rules = [found[0] for item in unexplained if (found := sentences(document, item))]
     if not rules:
         return
-    weights = [weight(rule, label) for rule in rules]
+    weights = [rule_weight(rule, label) for rule in rules]
     weightiest = rules[weights.index(max(weights))]
     problem = Problem(
         label.span(),

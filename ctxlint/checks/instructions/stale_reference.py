@@ -13,12 +13,12 @@ from ctxlint.checks.instructions._missing_names import missing_names
 from ctxlint.checks.instructions._missing_paths import (
     MOST_MENTIONS,
     MOST_PATHS,
-    Reading,
+    TextPaths,
     is_about_this_project,
 )
 from ctxlint.checks.instructions._missing_symbols import missing_symbols
 from ctxlint.checks.instructions._rooted_paths import missing_rooted_paths
-from ctxlint.checks.instructions._tasks import Tasks, lacking
+from ctxlint.checks.instructions._tasks import Tasks, tasks_lacking
 from ctxlint.findings import Problem, quote
 from ctxlint.markdown import phrases
 from ctxlint.markdown.document import Document
@@ -45,12 +45,12 @@ def check_file(text: PromptText, project: Project) -> Iterator[Problem]:
     yield from _home_problems(text)
     if _is_about_another_checkout(text):
         return
-    reading = Reading(text, project)
-    problems = [_path_problem(reading, mentions) for mentions in reading.stale()]
+    paths = TextPaths(text, project)
+    problems = [_path_problem(paths, mentions) for mentions in paths.stale()]
     if is_about_this_project(text):
-        problems += _task_problems(reading, project)
+        problems += _task_problems(paths, project)
     if text.kind in MEMORY_KINDS:
-        problems += _symbol_problems(reading, project)
+        problems += _symbol_problems(paths, project)
     if text.kind in MEMORY_KINDS | INSTRUCTION_KINDS:
         problems += _name_problems(text, project)
     for problem in problems:
@@ -97,9 +97,9 @@ def _home_problems(text: PromptText) -> Iterator[Problem]:
         )
 
 
-def _symbol_problems(reading: Reading, project: Project) -> Iterator[Problem]:
-    source = reading.text.source
-    for start, end, path in missing_symbols(reading, project):
+def _symbol_problems(paths: TextPaths, project: Project) -> Iterator[Problem]:
+    source = paths.text.source
+    for start, end, path in missing_symbols(paths, project):
         yield Problem(
             source.span(start, end),
             f"{quote(source.text[start:end])} is no longer in {quote(path)} "
@@ -126,36 +126,36 @@ def _where_now(place: str | None) -> str:
     return "Point to where it is now, or delete the reference."
 
 
-def _path_problem(reading: Reading, mentions: Sequence[PathReference]) -> Problem:
+def _path_problem(paths: TextPaths, mentions: Sequence[PathReference]) -> Problem:
     first = mentions[0]
     tail = without_dots(unquote(first.path))
-    place = tail if reading.places.has(tail) else reading.places.likely_place(tail)
+    place = tail if paths.places.has(tail) else paths.places.likely_place(tail)
     if place and first.form == "link":  # As the link would have to be written.
-        place = posixpath.relpath(place, reading.bases[0] or ".")
-    span, *others = _spans(reading.text.source, mentions)
+        place = posixpath.relpath(place, paths.bases[0] or ".")
+    span, *others = _spans(paths.text.source, mentions)
     what = "The link to {} leads nowhere" if first.form == "link" else "{} does not exist"
     return Problem(
         span,
         f"{what.format(quote(first.path, _WHOLE))}, so an agent will search for it or guess.",
         _where_now(place),
         related=tuple(others),
-        involves=tuple(dict.fromkeys((*reading.meanings(first), tail))),
+        involves=tuple(dict.fromkeys((*paths.meanings(first), tail))),
     )
 
 
-def _task_problems(reading: Reading, project: Project) -> Iterator[Problem]:
-    source, document = reading.text.source, reading.document
+def _task_problems(paths: TextPaths, project: Project) -> Iterator[Problem]:
+    source, document = paths.text.source, paths.document
     missing: dict[str, tuple[Tasks, list[TaskReference]]] = {}
     defined = 0
     for task in task_references(source.text):
         command = source.text[task.start : task.end]
-        if tasks := lacking(project, task, command):
+        if tasks := tasks_lacking(project, task, command):
             missing.setdefault(command, (tasks, []))[1].append(task)
         else:
             defined += 1
     # A skill or subagent that was copied in names the usual tasks of any project.
-    is_standing = reading.text.kind in INSTRUCTION_KINDS | MEMORY_KINDS
-    if not is_standing and not (reading.is_mostly_right and defined >= len(missing)):
+    is_standing = paths.text.kind in INSTRUCTION_KINDS | MEMORY_KINDS
+    if not is_standing and not (paths.is_mostly_right and defined >= len(missing)):
         return
     for command, (tasks, every) in list(missing.items())[:MOST_PATHS]:
         mentions = every[:MOST_MENTIONS]

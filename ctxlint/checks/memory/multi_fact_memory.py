@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from ctxlint.findings import Problem, quote
-from ctxlint.markdown.facts import separate_facts
+from ctxlint.markdown.note_facts import separate_facts
 from ctxlint.markdown.prompt_text import PromptText
 from ctxlint.markdown.sentences import sentences
 from ctxlint.project.settings import Settings

@@ -14,15 +14,19 @@ from ctxlint.project.files import Project
 KINDS = frozenset({"skill", "command", "subagent"})
 _NAME = re.compile(r"[\w./-]*+(?:\*\.md)?", re.ASCII)
 _UP_FRONT = 6000  # Characters. Further down, a read belongs to a step.
+_LIST_REACH = 2000  # How far the list of files may run on after that.
 _MOST_SENTENCES = 20
 _MOST_FILES = 50
 
 
 def check_file(text: PromptText, project: Project) -> Iterator[Problem]:
     content, document = text.source.text, text.document
-    if content.count(".md") < 2 and "references" not in content:
+    opening = content[: _UP_FRONT + _LIST_REACH]
+    if opening.count(".md") < 2 and "references" not in opening:
         return
     head = content[:_UP_FRONT]
+    if not phrases.has("eager-read", head):
+        return
     offsets = [hit.start for hit in phrases.find("eager", head)[:_MOST_SENTENCES]]
     for sentence in sentences_at(document, offsets):
         if not phrases.has("eager-read", sentence.words) or _is_conditional(sentence.words):

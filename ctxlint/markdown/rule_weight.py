@@ -14,7 +14,7 @@ _TERSE = 100  # Bytes. A longer rule usually spells out its own limits.
 _WORDY = 200
 
 
-def weight(rule: Sentence, label: Sentence | None = None) -> int:
+def rule_weight(rule: Sentence, label: Sentence | None = None) -> int:
     """Return 0 for a rule that needs no reason, and more the less an agent can guess its limits.
 
     `label` is the "Never:" or "Always:" from which an item of a list takes its force.
@@ -24,17 +24,17 @@ def weight(rule: Sentence, label: Sentence | None = None) -> int:
     size = len(words(document, block)[:_READ].encode(errors="replace"))
     if size > _WORDY or rule.own_words.endswith((":", "：")):  # The rule itself is in what follows.
         return 0
-    if phrases.has("reason-self-evident", written) or phrases.has("stakes-limited", written):
+    if phrases.has("reason-self-evident", written) or phrases.has("weight-limited", written):
         return 0
-    if phrases.has("stakes-convention", rule.plain_text) or _is_under_conventions(rule):
+    if phrases.has("weight-convention", rule.plain_text) or _is_under_conventions(rule):
         return 0
     if label:
         is_ban = phrases.has("directive-ban-label", label.words)
         orders = [f"{'never' if is_ban else 'always'} {clause}" for clause in clauses(rule)[:1]]
     else:
         is_ban, orders = force(rule) == "prohibition", clauses(rule)
-    is_operation = any(phrases.has("stakes-ban" if is_ban else "stakes-duty", o) for o in orders)
-    is_risky = phrases.has("stakes-risky", rule.own_words)
+    is_operation = any(phrases.has("weight-ban" if is_ban else "weight-duty", o) for o in orders)
+    is_risky = phrases.has("weight-risky", rule.own_words)
     if not is_operation and not (is_ban and is_risky and size <= _TERSE):
         return 0
     names_its_object = "`" in rule.own_words
@@ -44,4 +44,4 @@ def weight(rule: Sentence, label: Sentence | None = None) -> int:
 def _is_under_conventions(rule: Sentence) -> bool:
     sections = (heading for heading in headings(rule.block)[:2] if heading.level > 1)
     titles = (bare(words(rule.document, heading)[:100]) for heading in sections)
-    return any(phrases.has("stakes-convention-heading", title) for title in titles)
+    return any(phrases.has("weight-convention-heading", title) for title in titles)
