@@ -1,7 +1,9 @@
 """The parts of a text that a tool wrote. An edit there is lost when the tool next runs."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
+from operator import itemgetter
 
 from ctxlint.markdown import phrases
 from ctxlint.markdown.document import Document, per_document
@@ -15,16 +17,25 @@ _NOTICE_REACH = 400  # Characters from the start of the body.
 
 
 def is_generated(document: Document, offset: int) -> bool:
-    return any(start <= offset < end for start, end in generated_ranges(document))
+    ranges = generated_ranges(document)
+    index = bisect_right(ranges, offset, key=itemgetter(0))
+    return index > 0 and offset < ranges[index - 1][1]
 
 
 @per_document
 def generated_ranges(document: Document) -> list[tuple[int, int]]:
-    """Return the offsets of each stretch that a tool wrote. They may overlap."""
+    """Return the offsets of each stretch that a tool wrote, in order and apart."""
     text = document.source.text
     if _is_generated_file(document):
         return [(0, len(text))]
-    return sorted((*_between_comments(text), *_between_tags(text), *_stock_sections(text)))
+    merged: list[tuple[int, int]] = []
+    found = (*_between_comments(text), *_between_tags(text), *_stock_sections(text))
+    for start, end in sorted(found):
+        if merged and start <= merged[-1][1]:
+            merged[-1] = merged[-1][0], max(end, merged[-1][1])
+        else:
+            merged.append((start, end))
+    return merged
 
 
 def _is_generated_file(document: Document) -> bool:

@@ -5,7 +5,7 @@ never to restart the server cannot guess whether reloading it is meant too.
 """
 
 from ctxlint.markdown import phrases
-from ctxlint.markdown.sentences import Sentence, words
+from ctxlint.markdown.sentences import Sentence, sentences, words
 from ctxlint.markdown.stance import bare, clauses, force
 from ctxlint.markdown.surroundings import headings
 
@@ -23,6 +23,8 @@ def rule_weight(rule: Sentence, label: Sentence | None = None) -> int:
     written = document.source.text[block.start : block.end][:_READ]
     size = len(words(document, block)[:_READ].encode(errors="replace"))
     if size > _WORDY or rule.own_words.endswith((":", "：")):  # The rule itself is in what follows.
+        return 0
+    if rule is not sentences(document, block)[-1]:  # What follows it says more.
         return 0
     if phrases.has("reason-self-evident", written) or phrases.has("weight-limited", written):
         return 0

@@ -205,6 +205,7 @@ weight-limited:
   - rather than
   - only
   - 'in favou?r of'
+  - '(?:it|this|them)\W*$'
   - '(?:never|not|n.t) .{1,160} [—–] '
   - '(?:[—–;,.(:]|-)[ *]*(?:always |just |please )?(?:use|prefer|run|ask|edit|update|call|go through|create|add|keep|write|stay|maintain|put|let)'
   - '(?:use|prefer) .{1,80}(?:[—–;,.(]|-|and) ?\**(?:never|not|do not|don.t)'
@@ -216,7 +217,7 @@ weight-convention:
   - '(?:npm|pnpm|yarn|bun|pip|poetry|uv|conda)(?! run| test| publish| dev| build| start)'
   - '(?:`any`|as any|any type|console\.log|print\(|`print`|`var`|`enum`|ts-ignore|eslint-disable|type: ignore|noqa|unwrap|eslint|inline styles?|default exports?|wildcard|relative imports?|lint(?:er|ing)?)'
   - '(?:commit messages?|co-authored|attribution|no-verify|force.push|git add|git config|--force|--hard)'
-  - '(?:to|on|into) `?(?:main|master)'
+  - '(?:to|on|into|touch) `?(?:main|master)'
   - '(?:generated|lock ?files?|node_modules|dist|vendor|by hand|manually)'
   - '(?:unrelated|unnecessar\w+|adjacent|existing code|failing tests?|blindly|silently|assum\w+|guess\w*)'
 weight-convention-heading: [style, naming, formatting, typography, tone, language, writing, accessibility, linting]
@@ -407,6 +408,7 @@ reference-absent:
   - 'upstream'
   - '(?:on|in|inside) the (?:server|container|image|host|bucket|sandbox)'
   - 'on (?:the )?[^ ]+ branch'
+  - '§ (?:in|from|inside) `'
 # The same, said of an entry in a list or table, whose remark otherwise tells what the file does.
 reference-status:
   - '(?:removed|deleted|renamed|retired|dropped|deprecated|obsolete|superseded|replaced|moved|migrated|merged into|no longer|formerly|gone)'
@@ -555,7 +557,7 @@ eager-condition: [if, 'when(?! (?:this skill|invoked))', only, as needed, on dem
 # ---- conflicting-instructions, vague-instruction and movable-instruction
 
 # A line that only sends the reader elsewhere, or that says what the file is.
-duplicate-pointer: ['^(?:see|read|refer to) .*\.md', '^this file provides guidance']
+duplicate-pointer: ['^\W*(?:see|read|refer to) .*\.md', '^this file provides guidance']
 # What turns an order into its opposite, and what only stresses it. The rest of the two must match.
 polarity-cue: [never, always, do not, don't, must]
 polarity-negative: ['^(?:you )?(?:must |should )?never', "^(?:do not|don't)", '^(?:you )?(?:must|should) not']

@@ -40,9 +40,7 @@ def check_text(text: PromptText, settings: Settings) -> Iterator[Problem]:
     # One IMPORTANT does single a line out. Among several, none stands out.
     is_crowded = sum(loudness != "capitals" for loudness in own) >= _CROWD
     # An agent writes its own notes, and nobody tunes a demonstration.
-    is_advice = text.kind in MEMORY_KINDS or (
-        text.kind == "python" and specimens.is_example(text.path)
-    )
+    is_advice = text.kind in MEMORY_KINDS or specimens.is_example(text.path)
     for passage, loudness in found:
         problem = _problem(text, passage, loudness)
         is_mild = loudness == "capitals" or (

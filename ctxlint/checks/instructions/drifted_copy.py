@@ -49,7 +49,7 @@ def _drift(original: PromptText, copy: PromptText) -> Problem | None:
     return Problem(
         Span(copy.path),
         f"This file and {quote(original.path)} share {plural(shared, 'line')} and have drifted "
-        f"apart: {len(only_copy):,} are only here and {len(only_original):,} only there, "
+        f"apart ({len(only_copy):,} more only here, {len(only_original):,} only there), "
         "so agents follow different rules.",
         "Merge them into one file, and make the other import it with `@` or link to it.",
         related=(

@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -21,21 +21,26 @@ _CHECKLIST = 40  # Bare rules in one file. So many are a linter's list, which no
 
 class _BareRule(NamedTuple):
     problem: Problem
-    offset: int
-    weight: int
+    sentence: Sentence
+    items: Sequence[Sentence] = ()  # The rules under it, if it is a label such as "Never:".
+
+    def weight(self) -> int:
+        weights = (rule_weight(item, self.sentence) for item in self.items)
+        return max(weights) if self.items else rule_weight(self.sentence)
 
 
 def check_text(text: PromptText, settings: Settings) -> Iterator[Problem]:
-    rules = list(_bare_rules(text.document))
-    own = [rule for rule in rules if is_the_owners(text, rule.offset)]
-    weighty = sorted((rule for rule in own if rule.weight), key=lambda rule: -rule.weight)
-    most = settings.threshold("reasons-per-file") if len(own) < _CHECKLIST else 0
-    warned = {rule.offset for rule in weighty[:most]}
-    for problem, offset, _ in rules:
-        if not is_the_owners(text, offset):
-            yield left_to_its_source(problem)
+    own = []
+    for rule in _bare_rules(text.document):
+        if is_the_owners(text, rule.sentence.start):
+            own.append(rule)
         else:
-            yield problem if offset in warned else replace(problem, level="info")
+            yield left_to_its_source(rule.problem)
+    weights = [rule.weight() if len(own) < _CHECKLIST else 0 for rule in own]
+    ranked = sorted(zip(weights, own, strict=True), key=lambda pair: -pair[0])
+    for rank, (weight, rule) in enumerate(ranked):
+        is_weighty = weight and rank < settings.threshold("reasons-per-file")
+        yield rule.problem if is_weighty else replace(rule.problem, level="info")
 
 
 def _bare_rules(document: Document) -> Iterator[_BareRule]:
@@ -67,7 +72,7 @@ def _single_rule(rule: Sentence) -> _BareRule:
         f"{quote(rule.plain_text)} is a hard rule with no reason in or beside it.",
         f"Add what goes wrong otherwise, {_GAIN}.",
     )
-    return _BareRule(problem, rule.start, rule_weight(rule))
+    return _BareRule(problem, rule)
 
 
 def _list_of_rules(label: Sentence, items: list[Block]) -> Iterator[_BareRule]:
@@ -81,8 +86,7 @@ def _list_of_rules(label: Sentence, items: list[Block]) -> Iterator[_BareRule]:
     rules = [found[0] for item in unexplained if (found := sentences(document, item))]
     if not rules:
         return
-    weights = [rule_weight(rule, label) for rule in rules]
-    weightiest = rules[weights.index(max(weights))]
+    weightiest = max(rules[:_CHECKLIST], key=lambda rule: rule_weight(rule, label))
     problem = Problem(
         label.span(),
         f"{quote(label.words)} lists {plural(len(rules), 'hard rule')} with no reason, "
@@ -90,7 +94,7 @@ def _list_of_rules(label: Sentence, items: list[Block]) -> Iterator[_BareRule]:
         f"Add to each what goes wrong otherwise, {_GAIN}.",
         related=tuple(rule.span("no reason") for rule in rules),
     )
-    yield _BareRule(problem, label.start, max(weights))
+    yield _BareRule(problem, label, rules)
 
 
 def _goes_without_saying(document: Document, block: Block) -> bool:
