@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ctxlint.agents.agent_launch import AgentLaunch
 from ctxlint.audit.pricing import Pricing
-from ctxlint.cuts.move import LAST_SAFE, Move, describe, savings
+from ctxlint.cuts.move import Move, Risk, describe, savings
 from ctxlint.engine.selection import selected_rules
 from ctxlint.findings import Finding, Per
 from ctxlint.source import Span
@@ -57,7 +57,7 @@ def _of_launch(
     """Each cut takes its lines out of the launch, and a later one gets only those that are left."""
     left = _LaunchLines(launch)
     is_selected = RULE in selected_rules(launch.visible.project.settings)
-    moves = wanted_moves(launch, LAST_SAFE) if is_selected else []
+    moves = wanted_moves(launch, Risk.SAFE) if is_selected else []
     for move, tokens in savings(moves, meter).items():
         left.take(move.text)
         yield _of_move(move, tokens, pricing, meter.exact)

@@ -10,8 +10,8 @@ from ctxlint.agents.imports import mentions_in, named_path, target_of
 from ctxlint.agents.third_party import is_third_party
 from ctxlint.agents.visible_files import document_at
 from ctxlint.cuts.destinations import Destination, Destinations, Form, Origin, scoped_rule
-from ctxlint.cuts.move import SMALLEST, Kind, Move, wording
-from ctxlint.cuts.reading import Reading, reading_of
+from ctxlint.cuts.move import SMALLEST, Kind, Move, Risk, wording
+from ctxlint.cuts.reading import MOSTLY_ORDERS, Reading, reading_of
 from ctxlint.cuts.scopes import folder_of, folder_patterns, language_patterns, patterns_of_tests
 from ctxlint.cuts.sections import SectionFinder
 from ctxlint.cuts.topics import Topic, topic_of
@@ -23,10 +23,18 @@ from ctxlint.tokens.estimate import estimate
 _INSTRUCTION_FILE = re.compile(r"(?:^|/)(?:CLAUDE|AGENTS|GEMINI)[\w.]*\.md$")
 # Written for people too, so it is never taken apart.
 _FOR_PEOPLE = re.compile(r"(?i)(?:^|/)(?:readme|contributing|changelog|architecture|design)\.md$")
-_LOOKED_UP = (Topic.HISTORY, Topic.TROUBLE, Topic.TASK, Topic.LAYOUT, Topic.SETUP, Topic.REFERENCE)
+_LOOKED_UP = (
+    Topic.HISTORY,
+    Topic.TROUBLE,
+    Topic.TASK,
+    Topic.LAYOUT,
+    Topic.SETUP,
+    Topic.ARCHITECTURE,
+    Topic.REFERENCE,
+)
 
 
-def find_moves(started: AgentLaunch, riskiest: Kind) -> list[Move]:
+def find_moves(started: AgentLaunch, riskiest: Risk) -> list[Move]:
     """Return moves that do not overlap, the safest first and then the largest."""
     project = started.visible.project
     entries = {entry.path: entry for entry in started.startup if _is_ours(project, entry)}
@@ -47,12 +55,12 @@ def find_moves(started: AgentLaunch, riskiest: Kind) -> list[Move]:
             whole = _without_import(started, entry, readings, destinations.origin(entry.importer))
         elif entry.layer == "rule" and not importers[path]:
             whole = _with_paths(project, reading, origin)
-        if whole and whole.kind <= riskiest:
+        if whole and whole.risk <= riskiest:
             moves.append(whole)
         elif not whole and path.endswith(".md") and not _is_for_people(entry, reading):
             finder = SectionFinder(project, reading, origin, destinations, commands, riskiest)
             moves += finder.moves(entry.layer != "instructions" and not is_named)
-    return sorted(moves, key=lambda move: (move.kind, -estimate(move.text)))
+    return sorted(moves, key=lambda move: (move.risk, move.kind, -estimate(move.text)))
 
 
 def rule_patterns(project: Project, reading: Reading, base: str) -> tuple[str, ...]:
@@ -103,6 +111,7 @@ def _with_paths(project: Project, reading: Reading, origin: Origin) -> Move | No
     destination = scoped_rule(source.path, patterns)
     return Move(
         Kind.FOLDER,
+        Risk.SAFE,
         origin,
         source.line_span(1, source.text.rstrip("\n").count("\n") + 1),
         title_of(reading),
@@ -126,7 +135,7 @@ def _without_import(
         kind = Kind.IMPORT if _may_go_whole(reading, has_occasion=True) else None
     elif topic in (None, Topic.TESTS, Topic.SUBJECT, Topic.COMMITS):
         is_plain = _may_go_whole(reading, has_occasion=False)
-        describes = topic or reading.directive_share(reading.root.walk()) < 0.25
+        describes = topic or reading.directive_share(reading.root.walk()) < MOSTLY_ORDERS
         kind = (Kind.GUIDANCE if topic else Kind.IMPORT) if is_plain and describes else None
     else:
         kind = None
@@ -144,7 +153,7 @@ def _without_import(
     if is_generated(document, mention.start) or mention.place != "text":
         return None
     path = posixpath.relpath(entry.path, origin.base or ".")
-    pointer = wording("other", source.text, path, title.replace("@", ""))
+    pointer = wording("other", source.text, path, title)
     number, column = source.position(mention.start)
     line, written = source.lines[number - 1], named_path(mention.word).replace(" ", "\\ ")
     word = source.span(mention.start, mention.start + 1 + len(written))
@@ -157,6 +166,7 @@ def _without_import(
         return None
     return Move(
         kind,
+        kind.risk,
         origin,
         source.line_span(number),
         path,

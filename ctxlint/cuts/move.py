@@ -1,5 +1,6 @@
 """One piece of a launch that could load on demand."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum, auto
@@ -14,6 +15,12 @@ from ctxlint.tokens.meter import Meter
 SMALLEST = 140  # Tokens. Less would not pay for a pointer and a file of its own.
 
 
+class Risk(IntEnum):
+    SAFE = auto()
+    DOUBTFUL = auto()  # Taken only toward a target.
+    LAST_RESORT = auto()  # Taken only if the target is then reached.
+
+
 class Kind(IntEnum):
     """What the text is, from the safest to move to the least safe."""
 
@@ -25,14 +32,18 @@ class Kind(IntEnum):
     TUTORIAL = auto()
     LAYOUT = auto()
     REFERENCE = auto()
-    # The rest is moved only to reach a target.
     GUIDANCE = auto()  # For one kind of work, such as tests.
     DESCRIPTION = auto()  # Facts, under a title that tells little.
     CONVENTIONS = auto()  # For all the code.
-    OTHER = auto()  # Long guidance on a subject that only its title names.
+    OTHER = auto()  # Guidance on a subject that only its title names.
+
+    @property
+    def risk(self) -> Risk:
+        if self < Kind.GUIDANCE:
+            return Risk.SAFE
+        return Risk.DOUBTFUL if self < Kind.CONVENTIONS else Risk.LAST_RESORT
 
 
-LAST_SAFE = Kind.REFERENCE
 UNSCOPED_RULE = "This rule is about some files only, and with no `paths:` it loads at every launch."
 _NOUNS = {
     Kind.HISTORY: "history or plans",
@@ -52,6 +63,7 @@ _NOUNS = {
 @dataclass(frozen=True, eq=False)
 class Move:
     kind: Kind
+    risk: Risk
     origin: Origin
     span: Span
     title: str
@@ -96,7 +108,10 @@ def describe(move: Move) -> tuple[str, str]:
     return summary, f"Move it to {place}{kept}."
 
 
-def wording(key: str, sample: str, path: str = "", subjects: str = "") -> str:
+def wording(key: str, sample: str, path: str, title: str, parts: Sequence[str] = ()) -> str:
     """Return a pointer or a skill's description, in the language of the sample."""
     templates = dict(each.split(": ", 1) for each in phrases.written("cut-wording", sample))
-    return templates[key].format(path=path, subjects=subjects)
+    listed = f" ({', '.join(parts)})" if parts else ""
+    # An `@` could make the pointer an import.
+    title, listed = (re.sub("[@`]", "", each) for each in (title, listed))
+    return templates[key].format(path=path, title=title, parts=listed)

@@ -23,7 +23,11 @@ _BUILD_COMMAND = re.compile(
     r"|(?:uv run |poetry run |python -m )?(?:pytest|ruff|mypy|tox)(?=[ `]|$))"
 )
 _WARNING_SIGNS = ("❌", "🚫", "⛔", "🚨", "⚠")
+MOSTLY_ORDERS = 0.25  # A share of a text. Below it, the text describes.
+_CRUMB = 60  # Tokens. Less is not worth parting from the rules beside it.
 _OCCASIONS = (Topic.TASK, Topic.TESTS, Topic.COMMITS, Topic.TROUBLE)
+_GUIDING = (*_OCCASIONS, Topic.GIT, Topic.SUBJECT, Topic.CONVENTIONS)
+_BOLD_SENTENCE = re.compile(r"\*\*(?:[^*\s]+ ){3,20}[^*\s]+[.!]\*\*")
 _URL = re.compile(r"https?://\S+")
 _DOCUMENT_NAME = re.compile(r"\w\.mdc?\b")
 
@@ -58,15 +62,15 @@ class Reading:
         self, passages: Iterable[Passage], known_commands: Collection[str], topic: Topic | None
     ) -> Iterator[Passage]:
         """Yield what may leave a section on this topic, but for its headings and lead-ins."""
-        # A task has commands, an overview and a workflow of its own.
-        kept_titles = {Topic.BINDING} if topic is Topic.TASK else EVERYDAY
         for passage in passages:
             if passage.is_section:
-                stays = topic_of(passage.title) in kept_titles or self.is_hard_rule(passage)
+                stays = _keeps_its_text(passage.title, topic) or self.is_hard_rule(passage)
             else:
                 stays = self._stays(passage, known_commands, topic)
             if not stays and (passage.is_section or passage.children):
-                yield from self.free_passages(passage.children, known_commands, topic)
+                free = list(self.free_passages(passage.children, known_commands, topic))
+                if self.size(free) >= _CRUMB or not any(map(self.is_hard_rule, passage.children)):
+                    yield from free
             elif not stays:
                 yield passage
 
@@ -96,18 +100,13 @@ class Reading:
             return True
         if _DOCUMENT_NAME.search(text) and phrases.has("cut-pointer", text):
             return not (is_task and passage.shape is Shape.STEPS)
-        if self._is_index(passage):
+        if topic not in (Topic.TASK, Topic.HISTORY) and _is_index(passage, text):
             return True
         if not is_task and any(each not in known_commands for each in _BUILD_COMMAND.findall(text)):
             return True
+        if topic in (Topic.LAYOUT, Topic.HISTORY) and self.directive_share([passage]) > 0.5:
+            return True
         return self.is_hard_rule(passage, has_occasion=topic in _OCCASIONS)
-
-    def _is_index(self, passage: Passage) -> bool:
-        """A table of the project's documents is how the agent finds them."""
-        text = self.own_text(passage).strip()
-        if passage.blocks[-1].kind != "cell" and passage.shape is not Shape.BULLET:
-            return False
-        return len(_DOCUMENT_NAME.findall(_URL.sub("", text))) * 2 > text.count("\n")
 
     def _binds(self, block: Block, has_occasion: bool) -> bool:
         if block.parent and block.parent.kind == "TableHead":
@@ -116,6 +115,8 @@ class Reading:
         if block.kind == "code":
             return phrases.has("cut-stress-cased", written)
         if block.parent and block.parent.kind == "Item" and written.startswith(_WARNING_SIGNS):
+            return True
+        if not block.parent and _BOLD_SENTENCE.match(written):
             return True
         if self._is_foreign or phrases.has("common-foreign-words", written):
             is_known = phrases.has("cut-foreign-known", self.text[:20_000])
@@ -158,10 +159,33 @@ class Reading:
         return sorted(start for start, _ in ranges), sorted(end for _, end in ranges)
 
 
+def _keeps_its_text(title: str, above: Topic | None) -> bool:
+    """Tell whether a subsection stays when the section above it moves."""
+    topic = topic_of(title)
+    if above is Topic.TASK:  # A task has commands, an overview and a workflow of its own.
+        return topic is Topic.BINDING
+    is_ruling = topic is Topic.CONVENTIONS or phrases.has("cut-ruling", title)
+    return (
+        topic in EVERYDAY
+        or (topic is Topic.GIT and above is not topic)
+        or (is_ruling and above not in _GUIDING)
+    )
+
+
+def _is_index(passage: Passage, text: str) -> bool:
+    """Tell whether a passage is mostly the names of documents, by which the agent finds them."""
+    names = len(_DOCUMENT_NAME.findall(_URL.sub("", text)))
+    if passage.blocks[-1].kind == "cell":
+        return names * 2 > text.strip().count("\n")
+    return passage.blocks[-1].kind != "code" and names * 250 > len(text)
+
+
 def _is_hard(sentence: Sentence, is_lenient: bool) -> bool:
     strength = force(sentence)
     if strength == "obligation":
         return not is_lenient or phrases.has("cut-standing", sentence.own_words)
+    if not is_lenient and phrases.has("cut-invariant", sentence.own_words):
+        return True
     return strength == "prohibition" or phrases.has("cut-rule", sentence.own_words)
 
 

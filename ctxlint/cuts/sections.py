@@ -5,9 +5,9 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 
 from ctxlint.cuts.destinations import Destination, Destinations, Form, Origin
-from ctxlint.cuts.move import SMALLEST, Kind, Move, wording
+from ctxlint.cuts.move import SMALLEST, Kind, Move, Risk, wording
 from ctxlint.cuts.outline import Passage, Shape, last_line
-from ctxlint.cuts.reading import Reading
+from ctxlint.cuts.reading import MOSTLY_ORDERS, Reading
 from ctxlint.cuts.scopes import folder_of, folder_patterns, language_patterns, source_patterns
 from ctxlint.cuts.topics import EVERYDAY, Topic, topic_of
 from ctxlint.markdown import phrases
@@ -15,8 +15,10 @@ from ctxlint.project.files import Project
 
 _LONG = 3 * SMALLEST
 _LARGEST = 4000  # Tokens. A larger section is moved by its subsections, so that each is read alone.
-_MOSTLY_ORDERS = 0.25  # A share of a text. Below it, the text describes.
-_MOST_SUBJECTS = 160  # Characters of a pointer.
+_SHORTEST_TUTORIAL = 1500  # Characters.
+_CHARACTERS_A_NAME = 200  # Technical prose has a name in backticks at least this often.
+_LONGEST_LIST = 160  # Characters of the titles in a pointer.
+_MANY_PLACES = 5  # Subsections and lists.
 _NUMBERED = re.compile(r"(?mi)^(?:#+ |\*\*|# )?(?:step )?\d+(?:[.):]|단계)")
 _KINDS = {
     Topic.HISTORY: Kind.HISTORY,
@@ -28,8 +30,17 @@ _KINDS = {
     Topic.SUBJECT: Kind.GUIDANCE,
     Topic.CONVENTIONS: Kind.CONVENTIONS,
     Topic.STACK: Kind.OTHER,
+    Topic.GIT: Kind.OTHER,
 }
-_SELDOM = (Topic.HISTORY, Topic.TROUBLE, Topic.TASK, Topic.COMMITS, Topic.SETUP, Topic.REFERENCE)
+_SELDOM = (
+    Topic.GIT,
+    Topic.HISTORY,
+    Topic.TROUBLE,
+    Topic.TASK,
+    Topic.COMMITS,
+    Topic.SETUP,
+    Topic.REFERENCE,
+)
 _OWN_POINTERS = (
     Topic.HISTORY,
     Topic.TROUBLE,
@@ -37,7 +48,10 @@ _OWN_POINTERS = (
     Topic.COMMITS,
     Topic.TESTS,
     Topic.CONVENTIONS,
+    Topic.ARCHITECTURE,
+    Topic.GIT,
 )
+_EXPLAINING = (None, Topic.ARCHITECTURE, Topic.REFERENCE, Topic.SUBJECT)
 
 
 class SectionFinder:
@@ -48,7 +62,7 @@ class SectionFinder:
         origin: Origin,
         destinations: Destinations,
         known_commands: Collection[str],
-        riskiest: Kind,
+        riskiest: Risk,
     ) -> None:
         self.project, self.reading, self.origin = project, reading, origin
         self.destinations, self.known_commands = destinations, known_commands
@@ -103,43 +117,52 @@ class SectionFinder:
         gone = set(leaving)
         leaves = (p for each in own for p in each.walk() if not p.is_section and not p.children)
         staying = [passage for passage in leaves if passage not in gone]
-        size = reading.size(leaving)
-        ruling = (each for each in staying if not _is_under_everyday_title(each, section))
-        # Where most of it binds, the rest is there to explain that.
-        if size < max(SMALLEST, reading.size(ruling) // (3 if topic else 1)):
+        if not self._is_worth_splitting(section, topic, leaving, staying):
             return None
         body = "\n".join(map(reading.own_text, leaving))
         folder = None
         if topic not in (Topic.HISTORY, Topic.TASK, Topic.TESTS):
             folder = folder_of(self.project, self.origin.base, section.title, body)
         kind = Kind.FOLDER if folder else self._kind(section, topic, leaving)
-        if kind is None or kind > self.riskiest:
+        if kind is None:
             return None
-        subjects = _subjects(section, leaving)
-        destination = self._destination(kind, section.title, subjects, body, folder)
+        risk = Risk.LAST_RESORT if _is_interwoven(section, staying) else kind.risk
+        if risk > self.riskiest:
+            return None
+        parts = _parts(section, leaving)
+        destination = self._destination(kind, section.title, parts, body, folder)
         if destination is None:
             return None
-        if destination.form is Form.RULE:
-            key = "scoped"
-        elif folder:
-            key, subjects = "folder", f"{folder}/"
-        else:
-            is_own = topic in _OWN_POINTERS and topic is topic_of(section.title)
-            key = topic.value if topic and is_own else "other"
-        path = posixpath.relpath(destination.path, self.origin.base or ".")
         first = section.stop if section.shape is Shape.FILE else section.start
         return Move(
             kind,
+            risk,
             self.origin,
             source.line_span(first + 1, last_line(reading.document, section)),
             section.title,
             destination,
             "\n".join(map(reading.own_text, departing(section, leaving))),
-            wording(key, source.text, path, subjects),
+            self._pointer(section.title, parts, destination, folder),
             section,
             leaving,
-            len(staying),
+            sum(passage.shape is not Shape.COMMENT for passage in staying),
         )
+
+    def _is_worth_splitting(
+        self,
+        section: Passage,
+        topic: Topic | None,
+        leaving: Sequence[Passage],
+        staying: list[Passage],
+    ) -> bool:
+        """Where much of a section binds, or it opens with a rule, the rest explains the rules."""
+        reading, size = self.reading, self.reading.size(leaving)
+        if size < SMALLEST:
+            return False
+        ruling = reading.size(p for p in staying if not _is_under_everyday_title(p, section))
+        if topic:
+            return size * 3 >= ruling
+        return size >= ruling and (size > _LONG or not reading.is_hard_rule(section.children[0]))
 
     def _kind(
         self, section: Passage, topic: Topic | None, leaving: Sequence[Passage]
@@ -148,43 +171,73 @@ class SectionFinder:
         blocks = [block for passage in leaving for block in passage.blocks]
         size = sum(block.end - block.start for block in blocks)
         code = sum(b.end - b.start for b in blocks if b.kind == "code" and b.language)
-        if topic in (None, Topic.REFERENCE, Topic.SUBJECT) and code * 2 > max(size, 1500):
+        is_ruling = phrases.has("cut-ruling", section.title)
+        if topic in _EXPLAINING and not is_ruling and code * 2 > max(size, _SHORTEST_TUTORIAL):
             return Kind.TUTORIAL
+        if topic is Topic.CONVENTIONS and language_patterns(self.project, section.title):
+            return Kind.GUIDANCE
         if topic in _KINDS:
-            is_scoped = topic is Topic.CONVENTIONS and language_patterns(
-                self.project, section.title
-            )
-            return Kind.GUIDANCE if is_scoped else _KINDS[topic]
-        if topic is None and self.riskiest < Kind.GUIDANCE:
+            return _KINDS[topic]
+        if topic is Topic.ARCHITECTURE and is_ruling:
+            return Kind.CONVENTIONS
+        if topic is None and self.riskiest is Risk.SAFE:
             return None
-        describes = reading.directive_share(leaving) < _MOSTLY_ORDERS
+        describes = not is_ruling and reading.directive_share(leaving) < MOSTLY_ORDERS
         if topic:
             return Kind.REFERENCE if describes else Kind.GUIDANCE
         if describes:
             return Kind.DESCRIPTION
         # Orders that name no code are about the agent's conduct, which has no occasion.
         names = sum(inline.kind == "Code" for block in blocks for inline in block.inlines)
-        is_technical = code or names * 200 > size
+        is_technical = code or names * _CHARACTERS_A_NAME > size
         is_long_file = section.level <= 1 and reading.size(leaving) > 2 * _LONG
         return Kind.OTHER if is_technical or is_long_file else None
 
     def _destination(
-        self, kind: Kind, title: str, subjects: str, body: str, folder: str | None
+        self, kind: Kind, title: str, parts: list[str], body: str, folder: str | None
     ) -> Destination | None:
         offer, origin = self.destinations, self.origin
-        if kind is Kind.CONVENTIONS:
-            best = offer.rule(origin, title, source_patterns(self.project))
-        elif folder:
+        if folder:
             best = offer.rule(origin, title, folder_patterns(folder))
             best = best or offer.nested(origin, folder)
+        elif kind is Kind.CONVENTIONS:
+            best = offer.rule(origin, title, source_patterns(self.project))
         elif kind is Kind.PROCEDURE and len(_NUMBERED.findall(body)) >= 3:
-            description = wording("skill", self.reading.text, subjects=subjects)
+            description = wording("skill", self.reading.text, "", title, parts)
             best = offer.skill(origin, title, description, body)
         elif kind is Kind.GUIDANCE:
             best = offer.rule(origin, title, language_patterns(self.project, title))
         else:
             best = None
         return best or offer.doc(origin, title)
+
+    def _pointer(
+        self, title: str, parts: list[str], destination: Destination, folder: str | None
+    ) -> str:
+        topic = topic_of(title)
+        key = topic.value if topic in _OWN_POINTERS else "other"
+        if topic is Topic.ARCHITECTURE and _names_a_part(title):
+            key = "other"
+        if destination.form is Form.RULE:
+            key = "scoped"
+        elif destination.form is Form.SKILL:
+            parts = []  # Its description names them.
+        elif folder:
+            key, title = "folder", f"{folder}/"
+        path = posixpath.relpath(destination.path, self.origin.base or ".")
+        return wording(key, self.reading.text, path, title[:80], parts)
+
+
+def _is_interwoven(section: Passage, staying: list[Passage]) -> bool:
+    """Tell whether rules run all through a section, so that moving the rest leaves it in shreds."""
+    homes = {each.parent for each in staying if not _is_under_everyday_title(each, section)}
+    return len(homes) >= _MANY_PLACES
+
+
+def _names_a_part(title: str) -> bool:
+    """Tell "Billing architecture" from "System architecture"."""
+    rest = phrases.replace("cut-filler", phrases.replace("cut-architecture", title, ""), "")
+    return any(map(str.isalpha, rest))
 
 
 def _is_under_everyday_title(passage: Passage, section: Passage) -> bool:
@@ -200,7 +253,8 @@ def departing(section: Passage, leaving: Collection[Passage]) -> list[Passage]:
     gone = set(leaving)
     inside = list(section.walk())[1:]
     for passage in reversed(inside):
-        if passage.children and gone.issuperset(passage.children):
+        said = [each for each in passage.children if each.shape is not Shape.COMMENT]
+        if said and gone.issuperset(said):
             gone.add(passage)
     return [passage for passage in inside if passage in gone]
 
@@ -215,14 +269,12 @@ def with_labels(section: Passage, leaving: Collection[Passage]) -> list[Passage]
     return [passage for passage in whole if passage in needed and passage.shape is not Shape.FILE]
 
 
-def _subjects(section: Passage, leaving: Collection[Passage]) -> str:
-    """Name a section and its parts, so that the agent can tell when it needs them."""
-    parts = [each for each in with_labels(section, leaving) if each.is_section]
-    named = [each.title for each in parts if each.parent is section and each.title]
+def _parts(section: Passage, leaving: Collection[Passage]) -> list[str]:
+    """Return the titles of the subsections, by which the agent can tell when it needs them."""
+    subsections = (p for p in with_labels(section, leaving) if p.is_section and p.parent is section)
     shown: list[str] = []
-    for title in (re.sub(r"\s*[(（].*", "", each) for each in named):
-        if not phrases.has("cut-introduction", title) and sum(map(len, shown)) < _MOST_SUBJECTS:
-            shown.append(title[:60])
-    listed = f" ({', '.join(shown)})" if shown else ""
-    # An `@` could make the pointer an import.
-    return f"{section.title[:80]}{listed}".replace("@", "").replace("`", "")
+    for title in (re.sub(r"\s*[(（].*", "", each.title)[:60] for each in subsections):
+        is_telling = title and topic_of(title) is not Topic.INTRODUCTION
+        if is_telling and sum(map(len, shown)) < _LONGEST_LIST:
+            shown.append(title)
+    return shown

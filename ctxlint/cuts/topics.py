@@ -16,9 +16,11 @@ class Topic(Enum):
     COMMANDS = "commands"
     LAYOUT = "layout"
     COMMITS = "commits"
+    GIT = "git"
     CONDUCT = "conduct"  # How the agent is to work, whatever the task.
     TESTS = "tests"
     SETUP = "setup"
+    ARCHITECTURE = "architecture"
     REFERENCE = "reference"
     SUBJECT = "subject"  # Guidance on one part of the work, such as logging.
     CONVENTIONS = "conventions"  # For all the code.

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from difflib import unified_diff
 from typing import Any
 
-from ctxlint.cuts.move import LAST_SAFE, Move, describe
+from ctxlint.cuts.move import Move, Risk, describe
 from ctxlint.findings import plural
 from ctxlint.project.files import Project
 from ctxlint.report.display import inert, plain, shown_path, tokens
@@ -57,7 +57,7 @@ def trim_json(project: Project, plan: Plan, written: bool) -> dict[str, Any]:
                 **span_json(project, move.span),
                 "title": move.title,
                 "kind": move.kind.name.lower(),
-                "safe": move.kind <= LAST_SAFE,
+                "safe": move.risk is Risk.SAFE,
                 "form": move.destination.form.value,
                 "to": shown_path(project, move.destination.path),
                 "pointer": move.pointer,
@@ -74,7 +74,7 @@ def _entry(project: Project, plan: Plan, move: Move, label: str) -> Iterator[str
     span, indent = move.span, " " * len(label)
     lines = f"{span.line}-{span.end_line}" if span.end_line > span.line else span.line
     saved = tokens(plan.savings[move], plan.exact)
-    doubt = "" if move.kind <= LAST_SAFE else " (for the target only: review it)"
+    doubt = "" if move.risk is Risk.SAFE else " (for the target only: review it)"
     yield f"{label}{shown_path(project, span.path)}:{lines}, {saved} tokens{doubt}"
     yield from (indent + sentence for sentence in describe(move))
 

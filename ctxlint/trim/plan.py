@@ -1,7 +1,7 @@
 """Chooses moves, the safest first, and measures the launch that they would leave."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from ctxlint.agents.agent_launch import AgentLaunch
 from ctxlint.agents.choice import launch_for
 from ctxlint.agents.launch_size import tokens_by_path
 from ctxlint.cuts.finding import find_moves
-from ctxlint.cuts.move import LAST_SAFE, Kind, Move, savings
+from ctxlint.cuts.move import Move, Risk, savings
 from ctxlint.engine.ignoring import apply_ignores, read_ignores
 from ctxlint.engine.pipeline import analyse, is_ignored_by_path
 from ctxlint.errors import CtxlintError
@@ -50,24 +50,27 @@ def plan_trim(started: AgentLaunch, meter: Meter, target: int | None) -> Plan:
     project = started.visible.project
     budget = project.settings.budget.launch
     goal = budget if target is None else target
-    moves = wanted_moves(started, LAST_SAFE if goal is None else max(Kind))
+    moves = wanted_moves(started, Risk.SAFE if goal is None else Risk.LAST_RESORT)
     saved = savings(moves, meter)
     before = tokens_by_path(started, meter).total()
     faults_before = _faults(project) if moves else []
     while True:
-        least = 0 if target is not None else sum(move.kind <= LAST_SAFE for move in moves)
-        outcome = _fewest(started, meter, moves, least, [saved[move] for move in moves], goal)
+        least = 0 if target is not None else sum(move.risk is Risk.SAFE for move in moves)
+        outcome = _fewest(started, meter, moves, least, saved, goal)
         lowest = outcome.tokens
         if goal is not None and lowest > goal:
             # The least safe moves are worth their risk only where they reach the target.
-            outcome = _outcome(started, meter, [m for m in moves if m.kind < Kind.CONVENTIONS])
+            outcome = _outcome(started, meter, [m for m in moves if m.risk < Risk.LAST_RESORT])
+        elif goal is not None:
+            spared = _outcome(started, meter, _needed(outcome, saved, goal))
+            outcome = spared if spared.tokens <= goal else outcome
         harmful = _harmful(outcome, faults_before)
         if not harmful:
             return Plan(before, goal, outcome, saved, lowest, meter.exact)
         moves = [move for move in moves if move not in harmful]
 
 
-def wanted_moves(started: AgentLaunch, riskiest: Kind) -> list[Move]:
+def wanted_moves(started: AgentLaunch, riskiest: Risk) -> list[Move]:
     """Return the moves but those for which the owner has silenced `movable-instruction`."""
     moves = find_moves(started, riskiest)
     findings = [Finding(RULE, "info", Problem(m.span, "", "")) for m in moves]
@@ -82,7 +85,7 @@ def _fewest(
     meter: Meter,
     moves: list[Move],
     count: int,
-    savings: Sequence[int],
+    savings: Mapping[Move, int],
     goal: int | None,
 ) -> Outcome:
     """Take moves in order, at least `count`, until the launch as measured is within the goal."""
@@ -92,8 +95,18 @@ def _fewest(
         if excess <= 0 or count == len(moves):
             return outcome
         while excess > 0 and count < len(moves):
-            excess -= savings[count]
+            excess -= savings[moves[count]]
             count += 1
+
+
+def _needed(outcome: Outcome, savings: Mapping[Move, int], goal: int) -> list[Move]:
+    """Drop the small doubtful moves that a later, larger one has made needless."""
+    slack, spared = goal - outcome.tokens, set()
+    for move in sorted(outcome.moves, key=savings.__getitem__):
+        if move.risk > Risk.SAFE and savings[move] < slack:
+            slack -= savings[move]
+            spared.add(move)
+    return [move for move in outcome.moves if move not in spared]
 
 
 def _outcome(started: AgentLaunch, meter: Meter, moves: list[Move]) -> Outcome:

@@ -616,20 +616,22 @@ cut-commits:
   - 'commit (?:messages?|format|conventions?|guidelines|style)'
   - '(?:pull requests?|prs?|changesets?)'
   - '^(?:git )?commits?$'
+cut-git: ['git(?:.?flow| workflow| conventions| rules| strategy)', 'branch(?:es|ing)?', '^git$']
 cut-conduct:
-  - '(?:principles?|philosophy|behaviou?r(?:s|al)?|constitution|communication|interaction|persona|identity|mindset|etiquette|tone|stance|approach)'
+  - '(?:principles?|philosophy|behaviou?r(?:s|al)?|constitution|communication|interaction|persona|identity|mindset|etiquette|ethics|tone|stance|approach)'
   - '(?:response|output|working|reply) (?:language|style|format|agreements?)'
-  - '(?:development|dev|git|agent|team|task|work|coding) (?:workflow|process|management|tracking)'
+  - '(?:development|dev|agent|team|task|work|coding) (?:workflow|process|management|tracking)'
   - '(?:token|context) (?:efficiency|hygiene|budget|saving|management)'
   - '(?:your|agent.s) (?:\w+ )?(?:role|job|responsibility)'
   - '(?:for|are an?) (?:ai |coding )?(?:agents?|assistants?|claude)'
-  - '(?:how to work|ways of working|definition of done|before you|session start|branch(?:es|ing)?|worktrees?|delegation|skills?|tdd|memory|tool (?:usage|selection))'
-  - '^(?:workflows?|language|git|role|process|notes?|planning|preferences|decision.making)(?: rules)?$'
+  - '(?:how to work|ways of working|definition of done|before you|session start|worktrees?|delegation|skills?|tdd|memory|tool (?:usage|selection))'
+  - '^(?:workflows?|language|role|process|notes?|planning|preferences|decision.making)(?: rules)?$'
 cut-tests: ['(?:tests?|testing|e2e|coverage|playwright|vitest|jest|pytest)']
 cut-setup: ['(?:set ?up|install(?:ation|ing)?|prerequisites|configuration|config|env|environments?|docker|ci|infrastructure)']
+cut-architecture: ['(?:architecture|architectural|ar(?:qu|ch)ite[ckt]?tura?|архитектура|internals|how it works|system design)']
 cut-reference:
-  - '(?:architecture|architectural|ar(?:qu|ch)ite(?:c|t|tt|k)?t?ura?|архитектура|internals|references?|glossary|terminology|catalog(?:ue)?|appendix|resources|links|concepts|examples?|tutorial|walkthrough|templates?|rationale|background)'
-  - '(?:endpoints?|routes|schemas?|data (?:models?|flow)|domain models?|dependencies|features|integrations?|options|flags|parameters|formats|specification|spec|prd|readme|how it works)'
+  - '(?:references?|glossary|terminology|catalog(?:ue)?|appendix|resources|links|concepts|examples?|tutorial|walkthrough|templates?|rationale|background)'
+  - '(?:endpoints?|routes|schemas?|data (?:models?|flow)|domain models?|dependencies|features|integrations?|options|flags|parameters|formats|specification|spec|prd|readme)'
 cut-subject:
   - '(?:apis?|rest|graphql|database|db|sql|orm|auth\w*|logging|i18n|locali[sz]ation|accessibility|performance|caching|analytics|monitoring|payments?|billing|emails?|seo|llm)'
   - '(?:ui|ux|css|styling|tailwind\w*|design system|theming|components?|forms|state management|front.?end|back.?end|mobile|full.?stack)'
@@ -638,13 +640,20 @@ cut-conventions:
   - '(?:code|coding) (?:patterns|rules|guidelines|practices)'
 cut-stack: ['(?:stack|technolog(?:y|ies))']
 cut-introduction:
-  - '(?:overview|introduction|about|purpose|summary|what (?:this|it) is|what is|contents)'
+  - '(?:overview|introduction|about|purpose|summary|practices|workflows?|what (?:this|it) is|what is|contents)'
+  - '^(?:what|why|who)'
   - '^(?:the )?project(?: context| description)?$'
   - '^(?:(?:general|project|development|repository|common|basic|global|working|best|other|additional|agent|claude|code|ai) )*(?:rules|guidelines|instructions|practices|directives|notes)$'
+# A fact that the code has to keep true.
+cut-invariant: [never]
+# A title that makes orders of whatever stands under it, however they are worded.
+cut-ruling: ['(?:rules?|guidelines?|polic(?:y|ies)|conventions?|standards?|protocol)']
+# Words of a title that do not narrow it to one part of the project.
+cut-filler: ['(?:overview|high.level|overall|system|project|code|codebase|core|key|technical|app|application|and|notes|patterns|guidelines|decisions|design|structure)']
 # Plain text, some of which is in every hard rule. Only blocks that have it are read.
 cut-rule-cue: [never, not, "don['’]?t", 'no', must, "mustn['’]t", always, forbidden, prohibited, banned, mandatory, non-negotiable, critical, important, warning, caution, hard, required, only, ask]
 # Capitals that make a hard rule of whatever holds them.
-cut-stress-cased: [NEVER, ALWAYS, MUST, DO NOT, 'CRITICAL', IMPORTANT, MANDATORY, FORBIDDEN, HARD, '(?:WARNING|CAUTION)(?=[:\]])']
+cut-stress-cased: ['NO(?= [A-Za-z`])', NEVER, ALWAYS, MUST, DO NOT, 'CRITICAL', IMPORTANT, MANDATORY, FORBIDDEN, HARD, '(?:WARNING|CAUTION)(?=[:\]])']
 # Hard rules that are worded as neither `prohibition` nor `obligation`.
 cut-rule: ['\((?:required|mandatory)\)', '^\W*(?:important|warning|caution|critical)(?=:)', 'only (?:when|if|after) (?:\w+ ){0,2}(?:asked|requested|approved)', 'ask (?:\w+ ){0,2}(?:before|first)']
 # What makes a "must" hold outside the section that it is in.
@@ -663,12 +672,14 @@ cut-continuation: ['^\W*(?:this|that|these|those|it|they|otherwise|instead|howev
 # What is left where text has moved, and the description of a new skill.
 cut-wording:
   - 'history: Read `{path}` when you need to know what has been done or is planned.'
-  - 'trouble: Read `{path}` when something fails and you do not know why.'
+  - 'trouble: Read `{path}` when something fails and you do not know why{parts}.'
   - 'layout: Read `{path}` when you need to find where something lives or belongs.'
   - 'commits: Read `{path}` before you commit or open a pull request.'
+  - 'git: Read `{path}` before you start a branch, commit or merge.'
   - 'tests: Read `{path}` before you write or change tests.'
   - 'conventions: Read `{path}` before you write or change code.'
-  - 'folder: Read `{path}` before you work in `{subjects}`.'
+  - 'architecture: Read `{path}` before you add to the code or change how it fits together{parts}.'
+  - 'folder: Read `{path}` before you work in `{title}`.'
   - 'scoped: See `{path}`, which loads with the files that it is about.'
-  - 'other: Read `{path}` when a task involves {subjects}.'
-  - 'skill: Use when a task involves {subjects}.'
+  - 'other: Read `{path}` when a task involves {title}{parts}.'
+  - 'skill: Use when a task involves {title}{parts}.'

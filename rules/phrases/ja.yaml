@@ -179,11 +179,14 @@ cut-commits: ['コミット(?:メッセージ|規約)', プルリク]
 cut-conduct: [原則, 方針, 言語, 役割, ワークフロー, 開発フロー, ブランチ, 進め方]
 cut-tests: [テスト]
 cut-setup: [セットアップ, インストール, 設定, 環境]
-cut-reference: [アーキテクチャ, 参考, 用語, スキーマ, エンドポイント, 'データ(?:モデル|フロー)', 機能, 仕様]
+cut-architecture: [アーキテクチャ]
+cut-reference: [参考, 用語, スキーマ, エンドポイント, 'データ(?:モデル|フロー)', 機能, 仕様]
 cut-subject: [データベース, 認証, ログ, デザイン, コンポーネント, フロントエンド, バックエンド]
 cut-conventions: [規約, コーディング, スタイル, 命名]
 cut-stack: [スタック]
 cut-introduction: [概要, 目的, 目次, '^(?:開発|基本|共通)?(?:ルール|ガイドライン)$']
+cut-ruling: [ルール, 規則, 規約, ガイドライン]
+cut-filler: [概要, 全体, システム]
 cut-rule-cue: [禁, 必, 絶対, ない, ません, 常に, べき, 不可, こと]
 cut-stress-cased: [絶対に, 禁止, 必ず]
 cut-standing: [常に, すべて, 全て]
@@ -194,9 +197,11 @@ cut-wording:
   - 'trouble: 原因の分からない問題が起きたときは `{path}` を読んでください。'
   - 'layout: ファイルの場所を探すときは `{path}` を読んでください。'
   - 'commits: コミットやPRの作成の前に `{path}` を読んでください。'
+  - 'git: ブランチの作成、コミット、マージの前に `{path}` を読んでください。'
   - 'tests: テストを書く前に `{path}` を読んでください。'
   - 'conventions: コードを書く前に `{path}` を読んでください。'
-  - 'folder: `{subjects}` で作業する前に `{path}` を読んでください。'
+  - 'architecture: コードの追加や構成の変更の前に `{path}` を読んでください{parts}。'
+  - 'folder: `{title}` で作業する前に `{path}` を読んでください。'
   - 'scoped: 対象のファイルを扱うときは `{path}` が自動で読み込まれます。'
-  - 'other: {subjects} に関わる作業のときは `{path}` を読んでください。'
-  - 'skill: {subjects} に関わる作業のときに使用します。'
+  - 'other: {title}{parts} に関わる作業のときは `{path}` を読んでください。'
+  - 'skill: {title}{parts} に関わる作業のときに使用します。'

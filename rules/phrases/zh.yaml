@@ -181,11 +181,14 @@ cut-commits: ['提交(?:规范|信息)']
 cut-conduct: [原则, 语言, 角色, 沟通, 工作流, 开发流程, 分支, 行为]
 cut-tests: [测试]
 cut-setup: [安装, 配置, 环境]
-cut-reference: [架构, 参考, 术语, 示例, 模板, 接口, '数据(?:模型|流)', 功能, 依赖]
+cut-architecture: [架构]
+cut-reference: [参考, 术语, 示例, 模板, 接口, '数据(?:模型|流)', 功能, 依赖]
 cut-subject: [数据库, 认证, 日志, 样式, 组件, 前端, 后端]
 cut-conventions: [规范, 约定, 风格, 命名]
 cut-stack: [技术栈]
 cut-introduction: [概述, 概览, 简介, '^(?:开发|通用|基本)?规则$', '^目录$']
+cut-ruling: [规则, 规范, 约定]
+cut-filler: [概述, 概览, 整体, 系统, 项目, 核心, 设计]
 cut-rule-cue: [禁, 必, 不, 勿, 别, 始终, 永远, 一律, 总是]
 cut-stress-cased: [严禁, 禁止, 必须, 绝不]
 cut-standing: [始终, 总是, 一律, 所有]
@@ -196,9 +199,11 @@ cut-wording:
   - 'trouble: 遇到原因不明的问题时，请阅读 `{path}`。'
   - 'layout: 需要查找文件位置时，请阅读 `{path}`。'
   - 'commits: 提交或创建 PR 前，请阅读 `{path}`。'
+  - 'git: 创建分支、提交或合并前，请阅读 `{path}`。'
   - 'tests: 编写或修改测试前，请阅读 `{path}`。'
   - 'conventions: 编写或修改代码前，请阅读 `{path}`。'
-  - 'folder: 在 `{subjects}` 中工作前，请阅读 `{path}`。'
+  - 'architecture: 添加代码或调整结构前，请阅读 `{path}`{parts}。'
+  - 'folder: 在 `{title}` 中工作前，请阅读 `{path}`。'
   - 'scoped: 处理相关文件时，会自动阅读 `{path}`。'
-  - 'other: 任务涉及 {subjects} 时，请阅读 `{path}`。'
-  - 'skill: 当任务涉及 {subjects} 时使用。'
+  - 'other: 任务涉及 {title}{parts} 时，请阅读 `{path}`。'
+  - 'skill: 当任务涉及 {title}{parts} 时使用。'

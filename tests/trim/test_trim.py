@@ -67,8 +67,8 @@ def test_reference_text_becomes_a_doc_and_the_figures_are_the_audits(tree):
     assert plan["moves"][0]["tokens"] == pytest.approx(before - plan["after"], abs=4)
     assert read(DOC) == f"# Architecture\n\n{facts('router')}"
     assert read("CLAUDE.md") == (
-        f"{TOP}## Architecture\n\nRead `{DOC}` when a task involves Architecture.\n\n"
-        "## Tone\n\nBe brief.\n"
+        f"{TOP}## Architecture\n\nRead `{DOC}` before you add to the code "
+        "or change how it fits together.\n\n## Tone\n\nBe brief.\n"
     )
     assert trim(tree)["moves"] == []
 
@@ -178,16 +178,16 @@ def test_korean_gets_a_korean_pointer(tree):
 
 def test_links_still_resolve(tree):
     links = (
-        "### Hubs\n\nSee [a](docs/a.md#x), ![b](<docs/b c.png>), [c][ref], [up](#commands), "
+        "### Hubs\n\nSee [a](docs/a.txt#x), ![b](<docs/b c.png>), [c][ref], [up](#commands), "
         '[here](#hubs), <img src="docs/b.png"> and [web](https://example.com/a).'
-        "\n\n[ref]: docs/a.md\n"
+        "\n\n[ref]: docs/a.txt\n"
     )
     files = {"CLAUDE.md": f"{TOP}[Hubs](#hubs)\n\n{ARCHITECTURE}{links}"}
     trim(tree.write(files | {"docs/a.md": "[h](../CLAUDE.md#hubs) [c](../CLAUDE.md#commands)\n"}))
     assert read(DOC).endswith(
-        "See [a](../../docs/a.md#x), ![b](<../../docs/b c.png>), [c][ref], "
+        "See [a](../../docs/a.txt#x), ![b](<../../docs/b c.png>), [c][ref], "
         '[up](../../CLAUDE.md#commands), [here](#hubs), <img src="../../docs/b.png"> and '
-        "[web](https://example.com/a).\n\n[ref]: ../../docs/a.md\n"
+        "[web](https://example.com/a).\n\n[ref]: ../../docs/a.txt\n"
     )
     assert f"[Hubs]({DOC}#hubs)" in read("CLAUDE.md")
     assert read("docs/a.md") == f"[h](../{DOC}#hubs) [c](../CLAUDE.md#commands)\n"

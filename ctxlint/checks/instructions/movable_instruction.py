@@ -5,7 +5,7 @@ from ctxlint.agents.coloading import per
 from ctxlint.agents.entries import Entry
 from ctxlint.agents.visible_files import document_at
 from ctxlint.cuts.finding import find_moves, rule_patterns
-from ctxlint.cuts.move import LAST_SAFE, SMALLEST, UNSCOPED_RULE, Kind, Move, describe
+from ctxlint.cuts.move import SMALLEST, UNSCOPED_RULE, Kind, Move, Risk, describe
 from ctxlint.cuts.reading import reading_of
 from ctxlint.findings import Problem, Waste, quote
 from ctxlint.markdown import phrases
@@ -23,7 +23,7 @@ _DERIVABLE = (Kind.HISTORY, Kind.LAYOUT)
 
 def check_project(project: Project) -> Iterator[Problem]:
     started = launch_for(project, model=project.settings.model, shared=True)
-    moves = find_moves(started, LAST_SAFE)
+    moves = find_moves(started, Risk.SAFE)
     limit = project.settings.threshold("movable-tokens")
     sizes = {move: estimate(move.text) for move in moves if move.kind not in _DERIVABLE}
     largest = sorted(sizes, key=sizes.__getitem__, reverse=True)[:_MOST_WARNINGS]
