@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import cache, cached_property
 
 from ctxlint.cuts.outline import Passage, Shape, outline
-from ctxlint.cuts.topics import EVERYDAY, Topic, topic_of
+from ctxlint.cuts.topics import EVERYDAY, OCCASIONS, Topic, topic_of
 from ctxlint.markdown import phrases
 from ctxlint.markdown.authorship import generated_ranges
 from ctxlint.markdown.document import Block, Document, per_document
@@ -25,8 +25,7 @@ _BUILD_COMMAND = re.compile(
 _WARNING_SIGNS = ("❌", "🚫", "⛔", "🚨", "⚠")
 MOSTLY_ORDERS = 0.25  # A share of a text. Below it, the text describes.
 _CRUMB = 60  # Tokens. Less is not worth parting from the rules beside it.
-_OCCASIONS = (Topic.TASK, Topic.TESTS, Topic.COMMITS, Topic.TROUBLE)
-_GUIDING = (*_OCCASIONS, Topic.GIT, Topic.SUBJECT, Topic.CONVENTIONS)
+_GUIDING = (*OCCASIONS, Topic.GIT, Topic.SUBJECT, Topic.CONVENTIONS)
 _BOLD_SENTENCE = re.compile(r"\*\*(?:[^*\s]+ ){3,20}[^*\s]+[.!]\*\*")
 _URL = re.compile(r"https?://\S+")
 _DOCUMENT_NAME = re.compile(r"\w\.mdc?\b")
@@ -106,7 +105,7 @@ class Reading:
             return True
         if topic in (Topic.LAYOUT, Topic.HISTORY) and self.directive_share([passage]) > 0.5:
             return True
-        return self.is_hard_rule(passage, has_occasion=topic in _OCCASIONS)
+        return self.is_hard_rule(passage, has_occasion=topic in OCCASIONS)
 
     def _binds(self, block: Block, has_occasion: bool) -> bool:
         if block.parent and block.parent.kind == "TableHead":

@@ -9,10 +9,11 @@ from ctxlint.cuts.move import SMALLEST, Kind, Move, Risk, wording
 from ctxlint.cuts.outline import Passage, Shape, last_line
 from ctxlint.cuts.reading import MOSTLY_ORDERS, Reading
 from ctxlint.cuts.scopes import folder_of, folder_patterns, language_patterns, source_patterns
-from ctxlint.cuts.topics import EVERYDAY, Topic, topic_of
+from ctxlint.cuts.topics import EVERYDAY, OCCASIONS, Topic, topic_of
 from ctxlint.markdown import phrases
 from ctxlint.project.files import Project
 
+_TINY = 100  # Tokens. Below `SMALLEST`, only a clear occasion is worth a move, as a last resort.
 _LONG = 3 * SMALLEST
 _LARGEST = 4000  # Tokens. A larger section is moved by its subsections, so that each is read alone.
 _SHORTEST_TUTORIAL = 1500  # Characters.
@@ -83,7 +84,7 @@ class SectionFinder:
 
     def _within(self, section: Passage, above: Topic | None) -> Iterator[Move]:
         reading = self.reading
-        if not section.is_section or (size := reading.size(section.walk())) < SMALLEST:
+        if not section.is_section or (size := reading.size(section.walk())) < _TINY:
             return
         topic = topic_of(section.title)
         if topic is Topic.BINDING or reading.is_hard_rule(section):
@@ -126,7 +127,8 @@ class SectionFinder:
         kind = Kind.FOLDER if folder else self._kind(section, topic, leaving)
         if kind is None:
             return None
-        risk = Risk.LAST_RESORT if _is_interwoven(section, staying) else kind.risk
+        is_poor = _is_interwoven(section, staying) or reading.size(leaving) < SMALLEST
+        risk = Risk.LAST_RESORT if is_poor else kind.risk
         if risk > self.riskiest:
             return None
         parts = _parts(section, leaving)
@@ -157,7 +159,7 @@ class SectionFinder:
     ) -> bool:
         """Where much of a section binds, or it opens with a rule, the rest explains the rules."""
         reading, size = self.reading, self.reading.size(leaving)
-        if size < SMALLEST:
+        if size < (_TINY if topic in OCCASIONS else SMALLEST):
             return False
         ruling = reading.size(p for p in staying if not _is_under_everyday_title(p, section))
         if topic:

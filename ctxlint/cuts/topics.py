@@ -30,6 +30,8 @@ class Topic(Enum):
 
 # What every session needs.
 EVERYDAY = frozenset({Topic.BINDING, Topic.COMMANDS, Topic.CONDUCT, Topic.INTRODUCTION})
+# What is needed at a moment that the agent can tell.
+OCCASIONS = frozenset({Topic.TASK, Topic.TESTS, Topic.COMMITS, Topic.TROUBLE})
 
 
 @cache
