@@ -92,6 +92,7 @@ model-overheads:
     claude-(sonnet|haiku)-[5-9]: {tools: 354}  # Published for Sonnet 5; assumed for the rest.
   chat:
     gpt-[5-9]: {tools: 95}
+    nova-: {tools: 365}
 
 # These leave the thinking of finished turns out of the prompt.
 drops-old-thinking: claude-(3-|sonnet-4-[05]|haiku-4-5|opus-4-[01])

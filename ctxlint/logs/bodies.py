@@ -24,6 +24,7 @@ _API_BY_PATH: dict[str, Api] = {
 }
 _NOT_A_COMPLETION = re.compile(r"count[_-]?tokens|input_tokens|embed|moderations|/threads", re.I)
 _MODEL_IN_PATH = re.compile(r"/(?:models?|deployments)/(.+?)(?:/[a-z/-]+|:[a-zA-Z]+)$")
+_SERVER_SIDE = ("previous_response_id", "conversation", "cachedContent", "mcp_servers")
 _SYSTEM_ROLES = ("system", "developer")
 _MARKER_KEYS = ("cache_control", "prompt_cache_breakpoint")
 _MEDIA_TYPES = frozenset(
@@ -62,6 +63,8 @@ def api_of(body: Json, url: str) -> Api | None:
         is_embedding = "embed" in str(body.get("model"))
         has_input = "input" in body and "model" in body and not is_embedding
         return "responses" if has_input and (not path or path.endswith("/responses")) else None
+    if not all(isinstance(first, dict) and "role" in first for first in body["messages"][:1]):
+        return None
     for pattern, api in _API_BY_PATH.items():
         if re.search(pattern, path):
             return api
@@ -78,7 +81,7 @@ def lay_out(body: Json, url: str, api: Api, usual_model: str | None) -> Layout:
         model = usual_model
     builder = _Builder(model, api)
     builder.add_request(body)
-    is_partial = any(body.get(k) for k in ("previous_response_id", "conversation", "cachedContent"))
+    is_partial = any(body.get(k) for k in _SERVER_SIDE)
     is_partial |= any(tool.get("type") not in (None, "function", "custom") for tool in _tools(body))
     return Layout(
         model,

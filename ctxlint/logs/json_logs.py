@@ -118,7 +118,8 @@ def _lines(stream: LogStream) -> Iterator[str | None]:
 
 def _parsed(text: str) -> Any:
     try:
-        return json.loads(text)
+        # Lines that were copied out of an array end in a comma.
+        return json.loads(text.rstrip().removesuffix(",") if "," in text[-3:] else text)
     except (ValueError, RecursionError) as error:
         raise Unreadable(_NOT_JSON) from error
 

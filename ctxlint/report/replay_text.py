@@ -1,6 +1,7 @@
 """A replay for a person to read."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 from ctxlint.findings import plural
 from ctxlint.logs.breaks import Break
@@ -74,9 +75,10 @@ def _tally(title: str, tally: Tally, noun: str) -> Iterator[str]:
     if tally.counts:
         yield f"\n{title}"
     for reason, count in tally.counts.most_common():
-        places = [*dict.fromkeys(map(_place, tally.places[reason]))]
+        files = groupby(dict.fromkeys(tally.places[reason]), lambda place: place.path)
+        places = (f"{path}:{', '.join(str(each.line) for each in run)}" for path, run in files)
         more = ", …" if count > len(tally.places[reason]) else ""
-        words = f"{plural(count, noun)}: {reason} ({', '.join(places)}{more})"
+        words = f"{plural(count, noun)}: {reason} ({'; '.join(places)}{more})"
         yield from wrapped(words, "  ", "    ")
 
 

@@ -102,6 +102,7 @@ WITH_USAGE = {
 }
 WITHOUT_USAGE = {
     "bodies": lines(BODIES),
+    "lines out of an array": lines(BODIES).replace("\n", ",\n"),
     "array": json.dumps(BODIES),
     "after a logger's prefix": "".join(f"INFO sent {json.dumps(body)}\n" for body in BODIES),
     "anthropic batch": json.dumps({"requests": each(lambda b: {"custom_id": "a", "params": b})}),
