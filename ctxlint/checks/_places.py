@@ -3,6 +3,7 @@
 Only listed files count, never the disk, so build output on a laptop changes no answer.
 """
 
+import os
 import posixpath
 import re
 from collections.abc import Iterator
@@ -69,6 +70,8 @@ class Places:
         self._tails: dict[str, bool] = {}
 
     def has(self, path: str) -> bool:
+        if os.path.isabs(path):  # A personal file, which no listing holds.
+            return self.project.status(path) is not None
         return path in self.project.files or path in self.project.folders or path == "."
 
     def has_tail(self, tail: str) -> bool:
@@ -103,6 +106,8 @@ class Places:
 
     def is_output(self, path: str) -> bool:
         """Tell whether a path is one that a fresh clone is not meant to have."""
+        if os.path.isabs(path) and self.project.outside:
+            return False
         for folder in (path, *folders_above(path)):
             if posixpath.basename(folder) in _OUTPUT_FOLDERS and not self.has(folder):
                 return True

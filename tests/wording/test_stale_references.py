@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 SKILL = "---\nname: weigh\ndescription: Use when weighing.\n---\n"
@@ -97,3 +99,14 @@ def test_a_listed_table_must_be_in_the_schema(tree, heading, count):
 @pytest.mark.parametrize(("user", "count"), [("minji", 1), ("yourname", 0), ("runner", 0)])
 def test_one_persons_home_folder_is_noted(tree, user, count):
     assert len(messages(tree, {"CLAUDE.md": f"Work in `/home/{user}/depot`.\n"})) == count
+
+
+def test_a_personal_file_answers_only_for_its_own_links(tree):
+    folder = Path.home() / ".claude" / "skills" / "weigh"
+    (folder / "references").mkdir(parents=True)
+    (folder / "references" / "here.md").write_text("Grams.\n")
+    (folder / "SKILL.md").write_text(f"{SKILL}See [a](references/here.md), [b](gone.md).\n")
+    (Path.home() / ".claude" / "CLAUDE.md").write_text("See `src/api/gone.py`. Run `make x`.\n")
+    tree.write(CODE | {"Makefile": "test:\n"}).commit()
+    (found,) = tree.findings("stale-reference", "--user")
+    assert "`gone.md`" in found["message"]

@@ -1,5 +1,6 @@
 """The paths that a text presents as part of this project, and that it does not have."""
 
+import os
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
@@ -37,7 +38,9 @@ _AGENT_FOLDERS = (".claude/", ".agents/", ".codex/", ".cursor/", ".github/", ".g
 
 
 def is_about_this_project(text: PromptText) -> bool:
-    """A skill in a plugin or a collection speaks of whatever project it is installed in."""
+    """A skill in a plugin, or a personal file, speaks of whatever project it is used in."""
+    if os.path.isabs(text.path):
+        return text.kind in MEMORY_KINDS  # Auto memory is kept for one project.
     return _is_standing(text) or any(f"/{folder}" in f"/{text.path}" for folder in _AGENT_FOLDERS)
 
 
@@ -107,6 +110,8 @@ class TextPaths:
         is_file = names_a_file(tail)
         if reference.form == "link":
             return self.text.kind != "memory-index" and (is_file or path.endswith("/"))
+        if not is_about_this_project(self.text) and not self._is_bundled(tail):
+            return False
         if reference.form == "name":
             return self.text.kind in INSTRUCTION_KINDS and self.is_mostly_right
         if "/" not in tail:
@@ -114,8 +119,6 @@ class TextPaths:
             return is_folder or (reference.form == "run" and is_file and _is_standing(self.text))
         if self._is_bundled(tail):
             return is_file
-        if not is_about_this_project(self.text):
-            return False
         if not is_file and not path.endswith("/"):  # Perhaps a branch, package or module.
             return "." not in tail[1:] and not _CLASS_NAME.search(tail) and self._is_a_folder(tail)
         if self._is_anchored(tail):

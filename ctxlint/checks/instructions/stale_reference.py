@@ -51,7 +51,7 @@ def check_file(text: PromptText, project: Project) -> Iterator[Problem]:
         problems += _task_problems(paths, project)
     if text.kind in MEMORY_KINDS:
         problems += _symbol_problems(paths, project)
-    if text.kind in MEMORY_KINDS | INSTRUCTION_KINDS:
+    if text.kind in MEMORY_KINDS | INSTRUCTION_KINDS and is_about_this_project(text):
         problems += _name_problems(text, project)
     for problem in problems:
         offset = text.source.line_starts[problem.span.line - 1]
