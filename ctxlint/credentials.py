@@ -1,6 +1,7 @@
 """Finds credentials in text, so that they can be reported and never echoed.
 
-Every pattern waits behind a plain substring test, so ordinary text compiles none of them.
+Every file that is read passes through here. So each pattern waits behind a cheap test, and ordinary
+text compiles none of them.
 """
 
 import re
@@ -64,6 +65,22 @@ _PLACEHOLDER = (
     r"|abcde|12345|23456|45678|98765|54321|(.)\1{5}"
 )
 _LONGEST_WORD = 24
+_SHORTEST_KEY, _SHORTEST_VALUE = 20, 12
+_PUNCTUATED = {prefix for _, prefix, _ in _FORMATS if set(prefix) & set(" ./")}
+_LONGEST_LEAD = 100  # From a name to its value.
+_LETTERS, _DIGITS = bytes(c for c in range(128) if chr(c).isalpha()), b"0123456789"
+
+
+def _shapes(**members: bytes) -> bytes:
+    """Return a table that turns each byte into the name of its class, or else into a space."""
+    names = {byte: ord(name) for name, each in members.items() for byte in each}
+    return bytes(names.get(byte, ord(" ")) for byte in range(256))
+
+
+_KEY_SHAPES = _shapes(a=_LETTERS + _DIGITS + b"_-")
+_VALUE_SHAPES = _shapes(a=_LETTERS, d=_DIGITS, p=b"_!#$%&*+/=@^~.-")
+_LONG = re.compile(b"a" * _SHORTEST_KEY + b"+")
+_MIXED = re.compile(rb"d(?:a|(?<=ad))")
 
 
 class Credential(NamedTuple):
@@ -76,7 +93,9 @@ class Credential(NamedTuple):
 def find_credentials(text: str) -> list[Credential]:
     """Return what looks like a real credential, in order. Placeholders are left out."""
     found: list[Credential] = []
-    candidates = (*_in_formats(text), *_in_urls(text), *_in_assignments(text))
+    candidates = [*_in_formats(text), *_in_urls(text)]
+    if any(_in_assignments(_around_mixed_words(text))):
+        candidates += _in_assignments(text)
     for credential in sorted(candidates, key=lambda c: (c.start, not c.by_format)):
         if found and credential.start < found[-1].end:
             found[-1] = found[-1]._replace(end=max(credential.end, found[-1].end))
@@ -124,9 +143,28 @@ def _overwrite(text: str, places: list[tuple[int, int]], pattern: str, filler: s
     return "".join(pieces) + text[done:]
 
 
+def _long_words(text: str) -> str:
+    """Return the small part of a text that has words as long as a key."""
+    shapes = text.encode("ascii", "replace").translate(_KEY_SHAPES)
+    return " ".join([text[word.start() : word.end()] for word in _LONG.finditer(shapes)])
+
+
+def _around_mixed_words(text: str) -> str:
+    """Return the small part of a text that has words with a digit beside a letter."""
+    shapes = text.encode("ascii", "replace").translate(_VALUE_SHAPES)
+    pieces, end = [], 0
+    while mixed := _MIXED.search(shapes, end):
+        start = shapes.rfind(b" ", 0, mixed.start()) + 1
+        end = shapes.find(b" ", mixed.start()) % (len(text) + 1)  # With no space, the text's end.
+        if end - start >= _SHORTEST_VALUE:
+            pieces.append(text[max(start - _LONGEST_LEAD, 0) : end])
+    return "\n".join(pieces)
+
+
 def _in_formats(text: str) -> Iterator[Credential]:
+    suspects = _long_words(text)
     for kind, prefix, rest in _FORMATS:
-        if prefix in text:
+        if prefix in (text if prefix in _PUNCTUATED else suspects):
             for match in re.finditer(re.escape(prefix) + rest, text, re.ASCII):
                 before = text[max(match.start() - _LONGEST_WORD, 0) : match.start()]
                 if _starts_afresh(before, prefix) and _is_random(match[1], most_in_words=0.8):
@@ -148,6 +186,8 @@ def _in_urls(text: str) -> Iterator[Credential]:
 
 
 def _in_assignments(text: str) -> Iterator[Credential]:
+    if not text:
+        return
     lowered = text.replace("İ", "I").lower()  # The one letter whose lower case is longer.
     ends = (at for name in _NAMES + _OTHER_NAMES for at in _ends_of(name, lowered))
     done = 0

@@ -1,7 +1,10 @@
 """The `rules/` folder: rule pages, phrases, SDKs and models."""
 
+import zlib
 from pathlib import Path
 from typing import Any
+
+from ctxlint.precompiled import precompiled
 
 _PACKAGE = Path(__file__).parent
 # A wheel holds the folder inside the package; a checkout keeps it beside the package.
@@ -9,9 +12,14 @@ RULES = _PACKAGE / "rules" if (_PACKAGE / "rules").is_dir() else _PACKAGE.parent
 
 
 def parse_yaml(text: str) -> Any:
-    import yaml
+    """Parse ctxlint's own YAML, never a user's."""
 
-    return yaml.load(text, yaml.CSafeLoader)
+    def parse() -> Any:
+        import yaml
+
+        return yaml.load(text, yaml.CSafeLoader)
+
+    return precompiled(("yaml", len(text), zlib.crc32(text.encode())), parse)
 
 
 def load_yaml(name: str) -> Any:

@@ -2,34 +2,62 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
 from functools import cache
+from typing import Any, NamedTuple
 
-from ctxlint.data import RULES, parse_yaml
-from ctxlint.errors import unknown
-from ctxlint.findings import Level
+from ctxlint.data import RULES
+from ctxlint.errors import CtxlintError, unknown
+from ctxlint.findings import LEVELS, Level
+from ctxlint.precompiled import precompiled
 
 
-@dataclass(frozen=True)
-class Page:
+class Page(NamedTuple):
     id: str
     group: str
     level: Level
     summary: str
-    body: str
-    thresholds: Mapping[str, int] = field(default_factory=dict)
+    # The most that its check gives, where that is above `level`. The hook relies on it.
+    highest: Level | None = None
+    thresholds: Mapping[str, int] = {}
+
+    @property
+    def body(self) -> str:
+        return _read_page(f"{self.id}.md")[1]
 
 
 @cache
 def pages() -> dict[str, Page]:
+    # The store is emptied whenever a file of `rules/` changes, so this key needs no more.
+    headers = precompiled("pages", _read_headers)
+    return {rule: Page(rule, **header) for rule, header in headers.items()}
+
+
+def _read_headers() -> dict[str, dict[str, Any]]:
     names = sorted(name for name in os.listdir(RULES) if name.endswith(".md"))
-    texts = [(RULES / name).read_text(encoding="utf-8").split("---\n", 2) for name in names]
-    # As one list, because starting the parser for each header takes longer than the parsing.
-    headers = parse_yaml("".join("\n- " + header.replace("\n", "\n  ") for _, header, _ in texts))
-    return {
-        name[:-3]: Page(id=name[:-3], body=body.strip(), **header)
-        for name, header, (_, _, body) in zip(names, headers, texts, strict=True)
-    }
+    return {name.removesuffix(".md"): _read_page(name)[0] for name in names}
+
+
+def _read_page(name: str) -> tuple[dict[str, Any], str]:
+    import frontmatter
+    import yaml
+
+    try:
+        header, body = frontmatter.parse((RULES / name).read_text(encoding="utf-8"))
+        _validate(header)
+    except (yaml.YAMLError, CtxlintError) as error:
+        raise CtxlintError(f"rules/{name}: {error}") from error
+    return header, body
+
+
+def _validate(header: Mapping[str, object]) -> None:
+    keys = Page._fields[1:]
+    for key in header.keys() - keys:
+        raise unknown("key", key, keys)
+    for key in set(keys).difference(header, Page._field_defaults):
+        raise CtxlintError(f"the header needs the key `{key}`")
+    for key in header.keys() & {"level", "highest"}:
+        if header[key] not in LEVELS:
+            raise unknown(key, str(header[key]), LEVELS)
 
 
 def rules_named(names: Iterable[str]) -> set[str]:

@@ -1,7 +1,8 @@
 """Turns a TOML or YAML table into a frozen dataclass, refusing unknown keys and wrong types."""
 
 from collections.abc import Mapping
-from dataclasses import MISSING, fields, is_dataclass
+from dataclasses import MISSING, Field, fields, is_dataclass
+from functools import cache
 from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
 
@@ -14,8 +15,7 @@ _NOUNS = {str: "text", int: "a whole number", float: "a number", bool: "true or 
 def read_table(shape: type[T], table: object, where: str = "") -> T:
     """Build `shape` from a table whose keys are its fields, with `-` for `_`."""
     assert is_dataclass(shape)
-    known = {field.name.replace("_", "-"): field for field in fields(shape)}
-    hints = get_type_hints(shape)
+    known, hints = _description(shape)
     values = {}
     for key, value in _expect(dict, "a table", table, where).items():
         place = f"{where}.{key}".lstrip(".")
@@ -26,6 +26,12 @@ def read_table(shape: type[T], table: object, where: str = "") -> T:
         if field.name not in values and field.default is field.default_factory is MISSING:
             raise CtxlintError(f"`{where}` needs the key `{key}`")
     return shape(**values)
+
+
+@cache
+def _description(shape: Any) -> tuple[dict[str, Field[Any]], dict[str, Any]]:
+    """Return a dataclass's fields by their keys, and their types by their names."""
+    return {field.name.replace("_", "-"): field for field in fields(shape)}, get_type_hints(shape)
 
 
 def _convert(hint: Any, value: Any, where: str) -> Any:

@@ -94,8 +94,7 @@ def isolated(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("USERPROFILE", str(home))
-    # Windows does not derive its cache folder from the home folder.
-    monkeypatch.setattr("platformdirs.user_cache_path", lambda *_, **__: home / ".cache/ctxlint")
+    monkeypatch.setenv("LOCALAPPDATA", str(home))
     monkeypatch.setenv("CTXLINT_DEBUG", "1")
     for role in ("AUTHOR", "COMMITTER"):
         monkeypatch.setenv(f"GIT_{role}_NAME", "Test")

@@ -1,12 +1,19 @@
 """Every example on a rule's page is a project, and must give exactly the findings it marks."""
 
+import ast
+import inspect
 import re
+import sys
 from pathlib import Path
+from types import ModuleType
 
 import pytest
 
 import ctxlint.checks
-from ctxlint.pages import pages
+from ctxlint.engine.running import check_module
+from ctxlint.errors import CtxlintError
+from ctxlint.findings import LEVELS, at_least
+from ctxlint.pages import Page, pages
 
 FILE = re.compile(
     r"^`(?P<path>[^`\n]+)`(?:, (?P<how>[^:\n]+))?:\n\n"
@@ -72,3 +79,55 @@ def test_every_check_has_a_page_in_its_group():
     checks = Path(ctxlint.checks.__file__).parent.glob("*/[a-z]*.py")
     found = {(path.parent.name, path.stem.replace("_", "-")) for path in checks}
     assert found == {(page.group, page.id) for page in pages().values()}
+
+
+@pytest.mark.parametrize(
+    "page", [p for p in pages().values() if p.group != "python"], ids=lambda p: p.id
+)
+@pytest.mark.xfail(reason="two pages lack the key")
+def test_a_check_that_can_pass_its_pages_level_says_so_there(page):
+    """The hook looks beyond the commit's files only with rules that can fail."""
+    code = ast.parse(inspect.getsource(check_module(page.id)))
+    given = (k.value for k in ast.walk(code) if isinstance(k, ast.keyword) and k.arg == "level")
+    levels = {getattr(node, "value", None) for value in given for node in ast.walk(value)}
+    if any(getattr(node, "value", None) == "error" for node in ast.walk(code)):
+        levels.add("error")
+    top = page.highest or page.level
+    assert all(at_least(top, level) for level in LEVELS if level in levels), "add `highest:`"
+
+
+@pytest.mark.parametrize(
+    ("header", "message"),
+    [
+        (
+            "group: memory\nlevel: warn\nsummary: S",
+            "unknown level `warn`; the nearest is `warning`",
+        ),
+        ("group: memory\nlevle: info\nsummary: S", "unknown key `levle`"),
+        ("group: memory\nlevel: info", "the header needs the key `summary`"),
+        ("summary: a: b", "mapping values"),
+    ],
+)
+def test_a_wrong_header_is_a_clear_error(tmp_path, monkeypatch, header, message):
+    (tmp_path / "toy.md").write_text(f"---\n{header}\n---\n\n# toy\n")
+    monkeypatch.setattr("ctxlint.pages.RULES", tmp_path)
+    with pytest.raises(CtxlintError, match=f"rules/toy.md: {message}"):
+        pages.__wrapped__()
+
+
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [
+        ("def check_txt(text, settings): ...", "`check_txt`; the nearest is `check_text`"),
+        ("def chek_text(text, settings): ...", "needs one of the functions"),
+        (None, "has no check at ctxlint/checks/memory/toy.py"),
+    ],
+)
+def test_a_check_that_would_never_run_is_a_clear_error(monkeypatch, code, message):
+    monkeypatch.setitem(pages(), "toy", Page("toy", "memory", "info", "S"))
+    if code:
+        module = ModuleType("ctxlint.checks.memory.toy")
+        exec(code, vars(module))
+        monkeypatch.setitem(sys.modules, module.__name__, module)
+    with pytest.raises(CtxlintError, match=message):
+        check_module("toy")

@@ -10,8 +10,9 @@ from pathlib import Path
 
 import click
 
-from ctxlint import __version__
+from ctxlint import __version__, precompiled
 from ctxlint.errors import DEBUG_HINT, CtxlintError
+from ctxlint.project.cache import user_cache
 
 
 class _Commands(click.Group):
@@ -60,7 +61,10 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    if "--no-cache" not in sys.argv:
+        precompiled.start(user_cache(""))
     status = run(sys.argv[1:])
+    precompiled.save()
     with suppress(OSError):
         sys.stdout.flush()
         sys.stderr.flush()

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ctxlint.engine.checking import check_module
+from ctxlint.engine.running import check_module
 from ctxlint.engine.splicing import splice
 from ctxlint.errors import CtxlintError
 from ctxlint.findings import LEVELS, Edit, Finding, at_least

@@ -23,6 +23,7 @@ class Focus(NamedTuple):
 
     # One of them is gone or defines tasks, so a text may rest on it without naming it.
     is_wide: bool
+    everywhere: frozenset[str]  # Rules whose findings are wanted wherever they lie.
 
     def reaching(self, texts: Sequence[PromptText]) -> Sequence[PromptText]:
         """Return the texts whose findings could involve these paths."""
@@ -36,13 +37,15 @@ class Focus(NamedTuple):
 
     def involves(self, finding: Finding) -> bool:
         """A finding on the root is a check that failed, which could have concerned any file."""
+        if finding.rule in self.everywhere:
+            return True
         return any(span.path == "." or self.holds(span.path) for span in finding.spans) or any(
             self.holds(path) or path.rstrip("/") in self.aliases
             for path in finding.problem.involves
         )
 
 
-def focus_on(project: Project, paths: Iterable[str]) -> Focus:
+def focus_on(project: Project, paths: Iterable[str], everywhere: Iterable[str] = ()) -> Focus:
     both = frozenset(name for path in paths for name in (path, project.real(path)))
     aliases: set[str] = set()
     for path in both:
@@ -50,7 +53,7 @@ def focus_on(project: Project, paths: Iterable[str]) -> Focus:
         for start in range(1 if project.status(path) else len(segments)):
             aliases.update(_upwards("/".join(segments[start:])))
     is_wide = any(not project.is_file(path) or re.search(_TASK_FILE, path) for path in both)
-    return Focus(both, frozenset(aliases), is_wide)
+    return Focus(both, frozenset(aliases), is_wide, frozenset(everywhere))
 
 
 def _upwards(path: str) -> Iterator[str]:

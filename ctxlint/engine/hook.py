@@ -20,7 +20,8 @@ _parent: Callable[[Project], Project | None] = cache(parent_commit)
 
 def review_commit(project: Project, options: Options, commit: PendingCommit) -> Review:
     """`project` is the commit's, or that after fixes."""
-    whole = review_project(project, options)
+    options = options._replace(gate=True)
+    whole = review_project(project, options, commit.paths)
     focus = focus_on(project, commit.paths)
     elsewhere = [finding for finding in whole.failing if not focus.involves(finding)]
     caused = set(map(id, _newly_failing(project, options, elsewhere, commit)))
@@ -28,8 +29,6 @@ def review_commit(project: Project, options: Options, commit: PendingCommit) -> 
         verdicts=[
             v for v in whole.verdicts if id(v.finding) in caused or focus.involves(v.finding)
         ],
-        checked=frozenset(filter(focus.holds, whole.checked)),
-        skipped={path: why for path, why in whole.skipped.items() if focus.holds(path)},
     )
 
 
@@ -53,7 +52,7 @@ def _newly_failing(
         from ctxlint.engine.accepting import accept, accepted_by
 
         with suppress(CtxlintError):  # The commit may be the one that mends a baseline.
-            old = accept(parent, review_project(parent, options).failing)
+            old = accept(parent, review_project(parent, options, ()).failing)
             answers = zip(findings, accepted_by(project, findings, old), strict=True)
             return [finding for finding, (_, is_old) in answers if not is_old]
     return findings

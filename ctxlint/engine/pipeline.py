@@ -43,7 +43,7 @@ def analyse(
     checked = {path for part in parts for path in part.checked}
     named = {project.real(path) for path in project.named if path.lower().endswith(_PROSE)}
     if unclaimed := sorted(filter(project.is_file, named - checked)):
-        from ctxlint.engine.checking import check_named_files
+        from ctxlint.engine.front_ends import check_named_files
 
         parts.append(check_named_files(project.afresh(), rules, unclaimed))
         checked.update(parts[-1].checked)
@@ -99,7 +99,10 @@ def _run_front_ends(
         wanted.append(FrontEnd.PYTHON)
     if groups != {"python"}:
         wanted.append(FrontEnd.CONFIGURATION)
-    known = {front_end: recall(project, _entry_name(front_end, rules)) for front_end in wanted}
+    edited = focus.paths if focus else ()
+    known = {
+        front_end: recall(project, _entry_name(front_end, rules), edited) for front_end in wanted
+    }
     pending = [front_end for front_end in wanted if known[front_end] is None]
 
     def run(front_end: FrontEnd) -> object:
@@ -113,16 +116,16 @@ def _run_front_ends(
 def _packed_results(
     project: Project, front_end: FrontEnd, rules: Collection[str], focus: Focus | None
 ) -> object:
-    from ctxlint.engine import checking
+    from ctxlint.engine import front_ends
 
     if focus and (front_end is FrontEnd.PYTHON or len(focus.paths) > NARROW_FOCUS):
         focus = None
     # On a project of its own, what this front end looks at is all that its cache entry rests on.
     own = project.afresh()
     if front_end is FrontEnd.PYTHON:
-        packed = pack(checking.check_python(own, rules))
+        packed = pack(front_ends.check_python(own, rules))
     else:
-        packed = pack(checking.check_configuration(own, rules, focus))
+        packed = pack(front_ends.check_configuration(own, rules, focus))
     project.derived |= own.derived
     if focus is None:
         remember(own, _entry_name(front_end, rules), packed)

@@ -1,20 +1,22 @@
 """Reuses a result for as long as nothing that it looked at has changed."""
 
 import zlib
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ctxlint.project.files import Project
 
 
-def recall(project: Project, name: str) -> Any:
+def recall(project: Project, name: str, suspects: Iterable[str] = ()) -> Any:
     """Return the plain data that was remembered under the name, or None if it may be stale."""
     entry = project.cache.load(name) if _is_repeatable(project) else None
     if entry is None:
         return None
     endings, inputs, seen, result = entry
     fresh = project.afresh()
-    return result if _inputs(fresh, endings) == inputs and fresh.disk.agrees_with(seen) else None
+    is_valid = fresh.disk.agrees_with(seen, suspects) and _inputs(fresh, endings) == inputs
+    return result if is_valid else None
 
 
 def remember(project: Project, name: str, result: Any) -> None:
@@ -36,7 +38,9 @@ def _inputs(project: Project, endings: list[str]) -> list[object]:
     """Return what a result rests on besides the files that were looked at."""
     listing, ending = project.listing, tuple(endings)
     # Naming a folder or a Python file brings in tests, which are otherwise left out.
-    named = project.named.difference(p for p in listing.paths if not p.endswith(".py"))
+    named = [
+        path for path in project.named if path.endswith(".py") or not _holds(listing.paths, path)
+    ]
     lists: tuple[Sequence[str], ...] = (
         listing.paths,
         sorted(listing.untracked),
@@ -50,3 +54,8 @@ def _inputs(project: Project, endings: list[str]) -> list[object]:
 
 def _checksum(paths: Iterable[str]) -> int:
     return zlib.crc32("\0".join(paths).encode(errors="surrogatepass"))
+
+
+def _holds(ordered: Sequence[str], path: str) -> bool:
+    at = bisect_left(ordered, path)
+    return path in ordered[at : at + 1]

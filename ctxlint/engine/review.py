@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from ctxlint.engine.focus import focus_on
 from ctxlint.engine.pipeline import analyse, is_ignored_by_path
-from ctxlint.engine.selection import selected_rules
+from ctxlint.engine.selection import able_to_fail, selected_rules
 from ctxlint.findings import Finding, Level, at_least
+from ctxlint.pages import rules_named
 from ctxlint.project.baseline import read_baseline
 from ctxlint.project.files import Project
 from ctxlint.project.subprojects import paths_within, subprojects
@@ -24,6 +25,7 @@ class Options(NamedTuple):
     fail_on: Level | None = None
     with_info: bool = False
     use_baseline: bool = True
+    gate: bool = False  # Whatever paths are asked about, find every finding that fails.
 
 
 class Verdict(NamedTuple):
@@ -71,8 +73,14 @@ def review_project(
     """Judge the findings that involve the paths or, for None, all of them."""
     baseline = read_baseline(project) if options.use_baseline else []
     rules = selected_rules(project.settings, options.select, options.ignore)
-    analysis = analyse(project, rules, None if paths is None else focus_on(project, paths))
     fail_on = options.fail_on or project.settings.fail_on
+    # The analysis of Python is whole anyway, so none of its findings need be left out.
+    everywhere = (
+        able_to_fail(project.settings, fail_on) | rules_named(["python"]) if options.gate else ()
+    )
+    analysis = analyse(
+        project, rules, None if paths is None else focus_on(project, paths, everywhere)
+    )
     verdicts = [Verdict(found, at_least(found.level, fail_on)) for found in analysis.findings]
     result = Review(
         verdicts,
@@ -84,7 +92,7 @@ def review_project(
     for folder, inner in subprojects(project).items():
         is_whole = paths is None or any(f"{folder}/".startswith(f"{path}/") for path in paths)
         asked = None if is_whole else paths_within(folder, paths or ())
-        if asked != []:
+        if asked != [] or options.gate:
             result = _joined(
                 project, result, f"{folder}/", inner, review_project(inner, options, asked)
             )

@@ -2,6 +2,7 @@
 
 import marshal
 import os
+import sys
 import zlib
 from contextlib import suppress
 from functools import cache
@@ -49,16 +50,19 @@ class Cache(NamedTuple):
 
 
 def user_cache(scope: str) -> Cache:
-    from platformdirs import user_cache_path
-
-    return Cache(user_cache_path("ctxlint", appauthor=False), scope)
+    """Return a cache in the system's usual place. platformdirs would add 10 ms to every run."""
+    if sys.platform == "win32":
+        folder = Path(os.environ.get("LOCALAPPDATA") or "~/AppData/Local", "ctxlint", "Cache")
+    else:
+        usual = "~/Library/Caches" if sys.platform == "darwin" else "~/.cache"
+        folder = Path(os.environ.get("XDG_CACHE_HOME") or usual, "ctxlint")
+    folder = Path(os.path.expanduser(folder))
+    return Cache(folder if folder.is_absolute() else None, scope)
 
 
 @cache
 def _code_stamp() -> int:
     """Identify this interpreter and this copy of the code and rules, edits included."""
-    import sys
-
     stamps = [sys.version]
     pending = [str(Path(__file__).parents[1]), str(RULES)]
     while pending:

@@ -4,6 +4,7 @@ import os
 import stat
 import time
 import zlib
+from collections.abc import Iterable
 from typing import Any
 
 # Some file systems keep time in steps this long, so a newer file can change under the same stamp.
@@ -57,10 +58,15 @@ class Disk:
     def paths_seen(self) -> list[str]:
         return list(self._statuses)
 
-    def record(self) -> list[Any]:
+    def mark(self) -> int:
+        """Return a point from which `record` can go on."""
+        return len(self._statuses)
+
+    def record(self, since: int = 0) -> list[Any]:
         """Return what was seen, as plain data."""
-        stamps = {path: self._stamp(path) for path in self._statuses}
-        return [self._adopted | stamps, self._targets, self._entries, self._recent_reads]
+        stamps = {path: self._stamp(path) for path in list(self._statuses)[since:]}
+        stamps = stamps if since else self._adopted | stamps
+        return [stamps, self._targets, self._entries, self._recent_reads]
 
     def adopt(self, record: list[Any]) -> None:
         """Add what another process saw."""
@@ -70,11 +76,12 @@ class Disk:
         self._entries |= entries
         self._recent_reads |= reads
 
-    def agrees_with(self, record: list[Any]) -> bool:
-        """Tell whether everything in an earlier run's record would be seen again."""
+    def agrees_with(self, record: list[Any], suspects: Iterable[str] = ()) -> bool:
+        """Tell whether an earlier run's record would be seen again, trying the suspects first."""
         stamps, targets, entries, reads = record
         return (
-            all(self._stamp(path) == stamp for path, stamp in stamps.items())
+            all(self._stamp(path) == stamps[path] for path in suspects if path in stamps)
+            and all(self._stamp(path) == stamp for path, stamp in stamps.items())
             and all(self.target(path) == target for path, target in targets.items())
             and all(self.entries(folder) == names for folder, names in entries.items())
             and all(_checksum(self.read(*asked)) == seen for asked, seen in reads.items())

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ctxlint.project.git import start_git
 from ctxlint.project.globs import IgnoreFile, is_ignored
 
+SPARSE = "outside the sparse checkout"  # As a reason for skipping a file.
 # Outside git nothing marks these as ignored, yet they are never the project's own files.
 _TOOL_FOLDERS = {".git", ".hg", ".svn", "node_modules", "__pycache__", "site-packages", ".tox"}
 

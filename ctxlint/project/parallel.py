@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from typing import Any, BinaryIO, TypeVar
 
+from ctxlint import precompiled
 from ctxlint.progress import report_progress, set_listener
 
 Item = TypeVar("Item")
@@ -80,7 +81,9 @@ def _start_worker(work: Callable[[], Any], stack: ExitStack) -> BinaryIO:
             try:
                 answer.close()
                 set_listener(None)
-                pipe.write(marshal.dumps(work()))
+                result = marshal.dumps(work())
+                precompiled.save()
+                pipe.write(result)
                 pipe.close()
             finally:
                 os._exit(0)

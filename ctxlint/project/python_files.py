@@ -6,6 +6,7 @@ from enum import StrEnum
 from functools import cache
 from typing import NamedTuple
 
+from ctxlint.project import listing
 from ctxlint.project.files import Project, per_project
 
 
@@ -13,7 +14,7 @@ class SkipReason(StrEnum):
     TESTS = "tests"
     VENDORED = "vendored code"
     EXCLUDED = "excluded by the settings"
-    SPARSE = "outside the sparse checkout"
+    SPARSE = listing.SPARSE
 
 
 class PythonFiles(NamedTuple):

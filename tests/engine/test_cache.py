@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from samples import CALLER, CALM, CLOCK_HELPER, SHOUT, STABLE_HELPER
 
-from ctxlint.engine import checking
+from ctxlint.engine import front_ends
 from ctxlint.project import cache, disk
 
 SKILL = "---\nname: pack\ndescription: {}\n---\n\nPack the parcels. See `docs/a.md`.\n"
@@ -83,7 +83,7 @@ def test_cached_and_uncached_runs_agree(tree, request, clock, steps):
 def test_an_edit_to_markdown_does_not_analyse_python_again(tree, monkeypatch):
     tree.write({"CLAUDE.md": CALM, "helper.py": CLOCK_HELPER, "bot.py": CALLER})
     answer(tree)
-    monkeypatch.setattr(checking, "check_python", None)
+    monkeypatch.setattr(front_ends, "check_python", None)
     out = answer(tree.write({"CLAUDE.md": SHOUT}))[1]
     assert "volatile-prefix" in out and "aggressive-phrasing" in out
 
