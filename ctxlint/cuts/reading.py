@@ -80,6 +80,9 @@ class Reading:
             self._rules[key] = any(self._binds(block, has_occasion) for block in passage.blocks)
         return self._rules[key]
 
+    def opens_with_a_rule(self, section: Passage) -> bool:
+        return any(not each.is_section and self.is_hard_rule(each) for each in section.children[:1])
+
     def directive_share(self, passages: Iterable[Passage]) -> float:
         """Return how much of the passages, from 0 to 1, tells the agent what to do."""
         blocks = [block for passage in passages for block in passage.blocks]

@@ -96,6 +96,8 @@ class SectionFinder:
         # A file that calls itself a reference may hold anything.
         is_vague = topic is Topic.INTRODUCTION or (topic is Topic.REFERENCE and section.level <= 1)
         inherited = None if is_vague else topic
+        if topic is None and section.level > 1 and reading.opens_with_a_rule(section):
+            inherited = Topic.CONDUCT  # What follows is how to keep that rule.
         apart = {each for each in subsections if self._stands_apart(each, topic, size)}
         move = None if topic in EVERYDAY else self._move(section, topic, apart)
         yield from filter(None, [move])
@@ -164,7 +166,7 @@ class SectionFinder:
         ruling = reading.size(p for p in staying if not _is_under_everyday_title(p, section))
         if topic:
             return size * 3 >= ruling
-        return size >= ruling and (size > _LONG or not reading.is_hard_rule(section.children[0]))
+        return size >= ruling and (size > _LONG or not reading.opens_with_a_rule(section))
 
     def _kind(
         self, section: Passage, topic: Topic | None, leaving: Sequence[Passage]

@@ -16,9 +16,9 @@ class Topic(Enum):
     COMMANDS = "commands"
     LAYOUT = "layout"
     COMMITS = "commits"
+    TESTS = "tests"
     GIT = "git"
     CONDUCT = "conduct"  # How the agent is to work, whatever the task.
-    TESTS = "tests"
     SETUP = "setup"
     ARCHITECTURE = "architecture"
     REFERENCE = "reference"

@@ -1,5 +1,6 @@
 """Chooses moves, the safest first, and measures the launch that they would leave."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -64,7 +65,7 @@ def plan_trim(started: AgentLaunch, meter: Meter, target: int | None) -> Plan:
         elif goal is not None:
             spared = _outcome(started, meter, _needed(outcome, saved, goal))
             outcome = spared if spared.tokens <= goal else outcome
-        harmful = _harmful(outcome, faults_before)
+        harmful = _harmful(started, meter, outcome, faults_before)
         if not harmful:
             return Plan(before, goal, outcome, saved, lowest, meter.exact)
         moves = [move for move in moves if move not in harmful]
@@ -125,14 +126,21 @@ def _faults(project: Project) -> list[Finding]:
     return [finding for finding in analysis.findings if finding.level != "info"]
 
 
-def _harmful(outcome: Outcome, before: list[Finding]) -> set[Move]:
-    """Return the moves that would bring a new error or warning with them."""
+def _new_faults(outcome: Outcome, before: list[Finding]) -> list[Finding]:
     after = _faults(outcome.launch.visible.project) if outcome.moves else []
-    risen = Counter(f.rule for f in after) - Counter(f.rule for f in before)
-    new = [finding for finding in after if finding.rule in risen]
-    paths = {path for f in new for path in (*(s.path for s in f.spans), *f.problem.involves)}
-    harmful = {move for move in outcome.moves if move.destination.path in paths}
-    harmful = harmful or {move for move in outcome.moves if move.origin.path in paths}
-    if new and not harmful:
-        raise CtxlintError(f"the moves would cause a new `{new[0].rule}`: {new[0].problem.summary}")
-    return harmful
+    risen = Counter(each.rule for each in after) - Counter(each.rule for each in before)
+    return [finding for finding in after if finding.rule in risen]
+
+
+def _harmful(started: AgentLaunch, meter: Meter, outcome: Outcome, before: list[Finding]) -> set[Move]:
+    """Return moves that would bring a new error or warning with them, if any would."""
+    moves, new = outcome.moves, _new_faults(outcome, before)
+    paths = {path for finding in new for path in (finding.span.path, *finding.problem.involves)}
+    named = {move for move in moves if move.destination.path in paths}
+    if named or not new:
+        return named
+
+    def is_harmful(last: int) -> bool:
+        return bool(_new_faults(_outcome(started, meter, moves[: last + 1]), before))
+
+    return {moves[bisect_left(range(len(moves) - 1), True, key=is_harmful)]}

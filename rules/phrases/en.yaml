@@ -590,7 +590,7 @@ cut-binding:
   - '(?:^| )hard$'
   - '^hard '
 cut-history:
-  - '(?:change ?log|roadmap|milestones?|achievements?|backlog|todos?|release notes|what.s new|new features)'
+  - '(?:change ?log|roadmap|milestones?|achievements?|backlog|pending|todos?|release notes|what.s new|new features)'
   - '(?:version|release|change|project|development|update|revision) history'
   - '(?:recent|latest|previous|past) (?:\w+ )?(?:changes|updates|work|fixes|improvements|solutions|additions)'
   - '(?:current|project|phase|implementation|development|feature) (?:status|progress)'
@@ -616,6 +616,7 @@ cut-commits:
   - 'commit (?:messages?|format|conventions?|guidelines|style)'
   - '(?:pull requests?|prs?|changesets?)'
   - '^(?:git )?commits?$'
+cut-tests: ['(?:tests?(?!.driven|.first)|testing|e2e|coverage|playwright|vitest|jest|pytest)']
 cut-git: ['git(?:.?flow| workflow| conventions| rules| strategy)', 'branch(?:es|ing)?', '^git$']
 cut-conduct:
   - '(?:principles?|philosophy|behaviou?r(?:s|al)?|constitution|communication|interaction|persona|identity|mindset|etiquette|ethics|tone|stance|approach)'
@@ -624,9 +625,8 @@ cut-conduct:
   - '(?:token|context) (?:efficiency|hygiene|budget|saving|management)'
   - '(?:your|agent.s) (?:\w+ )?(?:role|job|responsibility)'
   - '(?:for|are an?) (?:ai |coding )?(?:agents?|assistants?|claude)'
-  - '(?:how to work|ways of working|definition of done|before you|session start|worktrees?|delegation|skills?|tdd|memory|tool (?:usage|selection))'
+  - '(?:how to work|ways of working|definition of done|before you|session start|worktrees?|delegation|skills?|tdd|memory|tool (?:usage|selection)|mcp tools|when to)'
   - '^(?:workflows?|language|role|process|notes?|planning|preferences|decision.making)(?: rules)?$'
-cut-tests: ['(?:tests?|testing|e2e|coverage|playwright|vitest|jest|pytest)']
 cut-setup: ['(?:set ?up|install(?:ation|ing)?|prerequisites|configuration|config|env|environments?|docker|ci|infrastructure)']
 cut-architecture: ['(?:architecture|architectural|ar(?:qu|ch)ite[ckt]?tura?|архитектура|internals|how it works|system design)']
 cut-reference:

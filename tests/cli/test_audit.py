@@ -229,3 +229,23 @@ def test_a_label_is_whole_or_absent():
 def test_calls_in_another_language_are_named(tree, output):
     tree.write({"package.json": '{"dependencies": {"@anthropic-ai/sdk": "1.0.0"}}'})
     assert "TypeScript" in tree.run("audit", "--format", output).out
+
+
+def test_each_plugin_is_billed_apart_from_the_launch(tree):
+    skill = "---\ndescription: Use when asked about a depot, its bays or its lanes.\n---\nGo.\n"
+    for name, count in (("bays", 1), ("depot", 3)):
+        tree.write({f"{name}/.claude-plugin/plugin.json": json.dumps({"name": name})})
+        tree.write({f"{name}/skills/s{n}/SKILL.md": skill for n in range(count)})
+    bill = audit(tree)
+    depot, bays = bill["plugins"]
+    assert (depot["name"], bill["launch"]["tokens"]) == ("depot", 0)
+    assert depot["tokens"] == pytest.approx(3 * bays["tokens"], abs=6)
+    for output in ("text", "markdown", "html"):
+        assert f"~{depot['tokens']}" in tree.run("audit", "--format", output).out
+
+
+def test_user_gives_the_findings_that_check_gives(tree):
+    (Path.home() / ".claude").mkdir()
+    (Path.home() / ".claude/CLAUDE.md").write_text("Commit in English.\n\n@~/.claude/gone.md\n")
+    found = audit(tree.write({"CLAUDE.md": long_instructions(210)}), "--user")["findings"]
+    assert found == tree.findings(None, "--user") and "dead-import" in [f["rule"] for f in found]

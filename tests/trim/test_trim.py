@@ -321,3 +321,28 @@ def test_no_line_is_lost_and_no_ban_leaves(tree, pieces):
         x.lstrip("#") for x in after.split("\n")
     }
     assert read("CLAUDE.md").count("Never") == text.count("Never")
+
+
+def test_only_the_move_that_would_cause_a_warning_is_left_out(tree):
+    """AGENTS.md is rightly hidden for as long as CLAUDE.md repeats it."""
+    plan = trim(tree.write({"CLAUDE.md": TOP + ARCHITECTURE + RELEASE, "AGENTS.md": ARCHITECTURE}))
+    assert targets(plan) == [".claude/skills/releasing/SKILL.md"]
+
+
+def test_a_section_that_rules_run_all_through_is_a_last_resort(tree):
+    parts = "".join(f"### Hub {n}\n\n- Never drop it.\n{facts(n, 6)}\n" for n in range(5))
+    tree.write({"CLAUDE.md": f"{TOP}## Architecture\n\n{parts}"})
+    assert trim(tree)["moves"] == [] and targets(trim(tree, "--target", "30%")) == [DOC]
+
+
+def test_another_agent_gets_a_skill_in_its_own_folder(tree):
+    tree.write({"GEMINI.md": TOP + RELEASE, "CLAUDE.md": TOP + ARCHITECTURE})
+    plan = trim(tree, "--agent", "gemini")
+    assert plan["files"] == [".agents/skills/releasing/SKILL.md", "GEMINI.md"]
+    bill = tree.run("audit", "--agent", "gemini", "--format", "json").json
+    assert (bill["agent"], bill["launch"]["tokens"]) == ("gemini", plan["after"])
+
+
+def test_a_launch_in_a_subfolder_moves_its_text_within_that_folder(tree):
+    tree.write({"CLAUDE.md": TOP, "web/CLAUDE.md": ARCHITECTURE}).commit()
+    assert targets(trim(tree, "web")) == [f"web/{DOC}"] and f"`{DOC}`" in read("web/CLAUDE.md")
