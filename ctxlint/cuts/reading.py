@@ -28,7 +28,7 @@ _CRUMB = 60  # Tokens. Less is not worth parting from the rules beside it.
 _GUIDING = (*OCCASIONS, Topic.GIT, Topic.SUBJECT, Topic.CONVENTIONS)
 _BOLD_SENTENCE = re.compile(r"\*\*(?:[^*\s]+ ){3,20}[^*\s]+[.!]\*\*")
 _URL = re.compile(r"https?://\S+")
-_DOCUMENT_NAME = re.compile(r"\w\.mdc?\b")
+_DOCUMENT_NAME = re.compile(r"\w\.mdc?\b(?!\.\w)")
 
 
 class Reading:
@@ -98,7 +98,7 @@ class Reading:
         self, passage: Passage, known_commands: Collection[str], topic: Topic | None
     ) -> bool:
         text, is_task = self.own_text(passage), topic is Topic.TASK
-        if passage.shape is Shape.COMMENT or self._is_fixed(passage):
+        if passage.shape is Shape.COMMENT or self._is_fixed(passage) or passage is self._opening:
             return True
         if _DOCUMENT_NAME.search(text) and phrases.has("cut-pointer", text):
             return not (is_task and passage.shape is Shape.STEPS)
@@ -139,6 +139,16 @@ class Reading:
         return bisect_left(starts, end) > bisect_right(ends, start)
 
     @cached_property
+    def _opening(self) -> Passage | None:
+        """The paragraph that starts the first section, which tends to say what the project is."""
+        first = next((each for each in self.root.walk() if each.level > 1 and each.children), None)
+        if not first or topic_of(first.title) not in (None, Topic.ARCHITECTURE):
+            return None
+        opening = first.children[0]
+        is_prose = opening.shape is Shape.TEXT and opening.blocks[-1].kind == "paragraph"
+        return opening if is_prose and self.size([opening]) < 2 * _CRUMB else None
+
+    @cached_property
     def _is_foreign(self) -> bool:
         """Whether most of the file is in a language that has no phrases."""
         sample = self.text[:20_000]
@@ -164,8 +174,8 @@ class Reading:
 def _keeps_its_text(title: str, above: Topic | None) -> bool:
     """Tell whether a subsection stays when the section above it moves."""
     topic = topic_of(title)
-    if above is Topic.TASK:  # A task has commands, an overview and a workflow of its own.
-        return topic is Topic.BINDING
+    if above is Topic.TASK:  # A task has an overview and a workflow of its own.
+        return topic in (Topic.BINDING, Topic.COMMANDS)
     is_ruling = topic is Topic.CONVENTIONS or phrases.has("cut-ruling", title)
     return (
         topic in EVERYDAY

@@ -25,6 +25,17 @@ _EXTENSIONS = {
     "php": ("php",),
     "dart": ("dart",),
     "c#": ("cs",),
+    "f#": ("fs", "fsx"),
+    "scala": ("scala",),
+    "clojure": ("clj", "cljs"),
+    "haskell": ("hs",),
+    "ocaml": ("ml",),
+    "erlang": ("erl",),
+    "julia": ("jl",),
+    "zig": ("zig",),
+    "solidity": ("sol",),
+    "gdscript": ("gd",),
+    "astro": ("astro",),
     "c++": ("c", "cc", "cpp", "h", "hpp"),
     "elixir": ("ex", "exs"),
     "lua": ("lua",),
@@ -33,6 +44,11 @@ _EXTENSIONS = {
     "vue": ("vue",),
     "svelte": ("svelte",),
 }
+_BESIDE_CODE = ("css", "scss", "html", "sql", "sh")
+_NOT_CODE = frozenset(
+    {"", "md", "mdc", "mdx", "txt", "json", "yaml", "yml", "toml", "xml", "lock", "csv", "snap"}
+    | {"png", "jpg", "jpeg", "gif", "webp", "svg", "ico", "pdf", "woff", "woff2", "ttf"}
+)
 _TEST_PATTERNS = {
     "**/*.test.*": r"\.test\.",
     "**/*.spec.*": r"\.spec\.",
@@ -83,8 +99,12 @@ def language_patterns(project: Project, title: str) -> tuple[str, ...]:
 
 
 def source_patterns(project: Project) -> tuple[str, ...]:
-    """Return patterns for all the project's code."""
-    return _present(project, (each for group in _EXTENSIONS.values() for each in group))
+    """Return patterns for all the project's code, or none if much of it is of an unknown kind."""
+    known = [each for group in _EXTENSIONS.values() for each in group]
+    counts = _extensions_in(project)
+    unknown = sum(counts[each] for each in counts.keys() - {*known, *_BESIDE_CODE, *_NOT_CODE})
+    is_covered = unknown * 2 < sum(counts[each] for each in known)
+    return _present(project, (*known, *_BESIDE_CODE)) if is_covered else ()
 
 
 def patterns_of_tests(project: Project) -> tuple[str, ...]:
@@ -97,8 +117,8 @@ def _present(project: Project, extensions: Iterable[str]) -> tuple[str, ...]:
 
 
 @per_project
-def _extensions_in(project: Project) -> set[str]:
-    return {name.rpartition(".")[2] for name in project.by_name}
+def _extensions_in(project: Project) -> Counter[str]:
+    return Counter(posixpath.splitext(path)[1][1:].lower() for path in project.paths)
 
 
 def _folders_named(project: Project, base: str, text: str) -> Iterable[str]:

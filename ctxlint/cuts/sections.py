@@ -21,6 +21,7 @@ _CHARACTERS_A_NAME = 200  # Technical prose has a name in backticks at least thi
 _LONGEST_LIST = 160  # Characters of the titles in a pointer.
 _MANY_PLACES = 5  # Subsections and lists.
 _NUMBERED = re.compile(r"(?mi)^(?:#+ |\*\*|# )?(?:step )?\d+(?:[.):]|단계)")
+_DONE = re.compile(r"✅|\[[xX]\]")
 _KINDS = {
     Topic.HISTORY: Kind.HISTORY,
     Topic.TROUBLE: Kind.TROUBLESHOOTING,
@@ -206,7 +207,7 @@ class SectionFinder:
             best = best or offer.nested(origin, folder)
         elif kind is Kind.CONVENTIONS:
             best = offer.rule(origin, title, source_patterns(self.project))
-        elif kind is Kind.PROCEDURE and len(_NUMBERED.findall(body)) >= 3:
+        elif kind is Kind.PROCEDURE and _has_steps(body):
             description = wording("skill", self.reading.text, "", title, parts)
             best = offer.skill(origin, title, description, body)
         elif kind is Kind.GUIDANCE:
@@ -230,6 +231,11 @@ class SectionFinder:
             key, title = "folder", f"{folder}/"
         path = posixpath.relpath(destination.path, self.origin.base or ".")
         return wording(key, self.reading.text, path, title[:80], parts)
+
+
+def _has_steps(text: str) -> bool:
+    """A list whose items are ticked off is a plan, and not steps to follow again."""
+    return len(_NUMBERED.findall(text)) >= 3 and len(_DONE.findall(text)) < 3
 
 
 def _is_interwoven(section: Passage, staying: list[Passage]) -> bool:

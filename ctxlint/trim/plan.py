@@ -132,7 +132,9 @@ def _new_faults(outcome: Outcome, before: list[Finding]) -> list[Finding]:
     return [finding for finding in after if finding.rule in risen]
 
 
-def _harmful(started: AgentLaunch, meter: Meter, outcome: Outcome, before: list[Finding]) -> set[Move]:
+def _harmful(
+    started: AgentLaunch, meter: Meter, outcome: Outcome, before: list[Finding]
+) -> set[Move]:
     """Return moves that would bring a new error or warning with them, if any would."""
     moves, new = outcome.moves, _new_faults(outcome, before)
     paths = {path for finding in new for path in (finding.span.path, *finding.problem.involves)}

@@ -585,7 +585,7 @@ cut-binding:
   - '(?:reglas|regras|règles|regeln|regole|правила)'
   - '(?:hard|golden|strict|iron|key|core|safety) (?:rules?|constraints?|requirements?)'
   - "(?:do not|don'?ts?|not to do|things to avoid|read (?:this )?first|zero tolerance)"
-  - '(?:gotchas?|pitfalls?|caveats?|warnings?|footguns?|traps?|invariants?|guardrails?|safeguards?|constraints|boundar(?:y|ies)|safety|security|secrets)'
+  - '(?:lessons|learnings|gotchas?|pitfalls?|caveats?|warnings?|footguns?|traps?|invariants?|guardrails?|safeguards?|constraints|boundar(?:y|ies)|safety|security|secrets)'
   - '(?:skip|ignore|generated files)'
   - '(?:^| )hard$'
   - '^hard '
@@ -602,19 +602,18 @@ cut-task:
   - '(?:migrations?|migrating)'
   - '^how to (?!work|use this|respond|think|behave|run|build|test)\w+'
   - '^(?:adding|creating|add|create|implementing) (?:an? |new |and )\w+'
-  - 'common (?:\w+ )?(?:tasks|workflows)'
 cut-commands:
-  - '(?<!slash )(?:commands?|comandos|commandes|comandi|befehle|команды|scripts|quick ?start|quick reference|getting started|cheat ?sheet)'
+  - '(?<!slash )(?:commands?|comandos|commandes|comandi|befehle|команды|scripts|quick ?start|quick reference|getting started|local development|cheat ?sheet)'
   - '^(?:how to )?(?:(?:re)?build(?:ing)?|run|running)(?! system| output| pipeline)'
   - '(?:linting|formatting|type.?checking|verification|quality (?:gates?|checks?)|checklist)'
 cut-layout:
-  - '(?:project|repo|repository|directory|folder|file|source|code|codebase|monorepo|package|workspace|module) (?:structure|layout|map|tree|organi[sz]ation)'
+  - '(?:project|core|repo|repository|directory|folder|file|source|code|codebase|monorepo|package|workspace|module) (?:structure|layout|map|tree|organi[sz]ation)'
   - '(?:key|main|core|entry|important|critical) (?:files|directories|folders|points)'
   - '^(?:structure|layout|directories|files)$'
   - '^(?:e?stru[ck]?tt?ura?|структура)'
 cut-commits:
   - 'commit (?:messages?|format|conventions?|guidelines|style)'
-  - '(?:pull requests?|prs?|changesets?)'
+  - '(?:pull requests?|(?<!-)prs?|changesets?)'
   - '^(?:git )?commits?$'
 cut-tests: ['(?:tests?(?!.driven|.first)|testing|e2e|coverage|playwright|vitest|jest|pytest)']
 cut-git: ['git(?:.?flow| workflow| conventions| rules| strategy)', 'branch(?:es|ing)?', '^git$']
@@ -630,6 +629,7 @@ cut-conduct:
 cut-setup: ['(?:set ?up|install(?:ation|ing)?|prerequisites|configuration|config|env|environments?|docker|ci|infrastructure)']
 cut-architecture: ['(?:architecture|architectural|ar(?:qu|ch)ite[ckt]?tura?|архитектура|internals|how it works|system design)']
 cut-reference:
+  - 'common (?:\w+ )?(?:tasks|workflows|operations)'
   - '(?:references?|glossary|terminology|catalog(?:ue)?|appendix|resources|links|concepts|examples?|tutorial|walkthrough|templates?|rationale|background)'
   - '(?:endpoints?|routes|schemas?|data (?:models?|flow)|domain models?|dependencies|features|integrations?|options|flags|parameters|formats|specification|spec|prd|readme)'
 cut-subject:

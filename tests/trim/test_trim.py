@@ -346,3 +346,16 @@ def test_another_agent_gets_a_skill_in_its_own_folder(tree):
 def test_a_launch_in_a_subfolder_moves_its_text_within_that_folder(tree):
     tree.write({"CLAUDE.md": TOP, "web/CLAUDE.md": ARCHITECTURE}).commit()
     assert targets(trim(tree, "web")) == [f"web/{DOC}"] and f"`{DOC}`" in read("web/CLAUDE.md")
+
+
+def test_commands_inside_a_task_stay(tree):
+    running = "### Running the tests\n\n```sh\n./check.sh\n```\n"
+    trim(tree.write({"CLAUDE.md": f"# Depot\n\n{RELEASE}{running}"}))
+    assert running in read("CLAUDE.md") and "Tag region" not in read("CLAUDE.md")
+
+
+@pytest.mark.parametrize(("extension", "folder"), [("py", "rules"), ("cobol", "docs")])
+def test_conventions_are_scoped_only_to_code_that_is_recognised(tree, extension, folder):
+    tree.write({f"src/{n}.{extension}": "" for n in range(5)} | {"tool.py": ""})
+    tree.write({"CLAUDE.md": f"{TOP}## Code style\n\n{facts('name', 30)}"})
+    assert targets(trim(tree, "--target", "30%")) == [f".claude/{folder}/code-style.md"]
