@@ -8,7 +8,7 @@ from ctxlint.engine.accepting import SECRETS
 from ctxlint.findings import Finding
 from ctxlint.guard.additions import added_findings
 from ctxlint.guard.edits import content_after
-from ctxlint.guard.views import open_for_edit
+from ctxlint.guard.views import edit_views
 from ctxlint.project.files import Project
 from ctxlint.report.display import plain
 from ctxlint.source import Span
@@ -21,12 +21,11 @@ _LEAVE_OUT = "Leave it out, and name the environment variable or vault entry tha
 
 def verdict_on(path: str, tool_input: Mapping[str, Any], launch_folder: str) -> dict[str, Any]:
     """Return the hook's output, which is empty if there is nothing to say."""
-    project, name = open_for_edit(path, launch_folder)
-    real = project.real(name)
-    current = _content(path)
-    # Laying the file over itself has it linted even if git ignores it.
-    before = project if current is None else project.with_changes({real: current})
-    after = project.with_changes({real: content_after(current or b"", tool_input)})
+    old = _content(path)
+    before, after, name = edit_views(
+        path, old, content_after(old or b"", tool_input), launch_folder
+    )
+    real = after.real(name)
     findings = added_findings(before, after, name)
     # "allow" is never given, since it would skip the user's own permission rules.
     if errors := [finding for finding in findings if finding.level == "error"]:

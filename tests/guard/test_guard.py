@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -65,8 +66,14 @@ def agent(tree, monkeypatch):
 
 
 @pytest.fixture
-def memory():
-    return Path.home() / ".claude/projects/depot/memory"
+def own_memory(tree):
+    return Path.home() / ".claude/projects" / re.sub("[^A-Za-z0-9]", "-", str(tree.root)) / "memory"
+
+
+@pytest.fixture(params=["the project's", "another's"])
+def memory(request, own_memory):
+    other = Path.home() / ".claude/projects/depot/memory"
+    return own_memory if request.param == "the project's" else other
 
 
 @pytest.mark.parametrize("wrap", [note, str], ids=["typed", "bare"])
@@ -88,6 +95,33 @@ def test_a_good_note_needs_no_entry_in_the_index_yet(agent, tree, memory):
     tree.write({memory / "MEMORY.md": "- [CI](ci.md)\n", memory / "ci.md": note(GOOD)})
     body = "Pallets are weighed by `scales/weigh.py` before they leave.\n"
     assert agent.write(memory / "pallets.md", note(body)) == ("silent", "")
+
+
+def test_an_index_may_link_to_the_project_but_not_to_nothing(agent, tree, own_memory):
+    tree.write({"docs/plan.md": "# Plan\n", own_memory / "ci.md": note(GOOD)})
+    entries = "- [CI](ci.md)\n- [Plan](docs/plan.md)\n"
+    assert agent.write(own_memory / "MEMORY.md", entries) == ("silent", "")
+    words = agent.write(own_memory / "MEMORY.md", f"{entries}- [Gone](gone.md)\n")[1]
+    assert "line 3 [memory-index]" in words
+
+
+def test_what_a_personal_file_imports_is_guarded(agent, tree):
+    tree.write({Path.home() / ".claude/CLAUDE.md": "@~/notes/style.md\n"})
+    assert agent.write(Path.home() / "notes/style.md", f"Use {KEY}\n")[0] == "refused"
+    assert agent.write(Path.home() / "notes/diary.md", f"Use {KEY}\n")[0] == "silent"
+
+
+def test_personal_files_are_guarded_in_a_session_started_at_home(agent, tree, monkeypatch):
+    monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(Path.home()))
+    for path in ("CLAUDE.md", "rules/a.md", "projects/depot/memory/ci.md"):
+        assert agent.write(Path.home() / ".claude" / path, f"Use {KEY}\n")[0] == "refused"
+
+
+def test_a_personal_folder_may_be_a_link_into_dotfiles(agent, tree):
+    home = Path.home()
+    tree.write({home / "dotfiles/claude/CLAUDE.md": "", home / ".claude": home / "dotfiles/claude"})
+    for path in (".claude/CLAUDE.md", ".claude/rules/a.md", ".claude/projects/p/memory/ci.md"):
+        assert agent.write(home / path, f"Use {KEY}\n")[0] == "refused"
 
 
 def test_indexing_one_of_two_new_notes_is_no_new_problem(agent, tree, memory):
@@ -177,6 +211,8 @@ def test_a_long_list_is_cut_short(agent):
         ({"notes/MEMORY.md": "# Notes\n"}, "notes/ci.md"),
         ({".claude/settings.local.json": '{"autoMemoryDirectory": "~/brain"}'}, "~/brain/ci.md"),
         ({}, "~/.claude/agent-memory/support/ci.md"),
+        ({}, "~/.claude/CLAUDE.md"),
+        ({}, "~/.claude/skills/ship/SKILL.md"),
         ({}, "../elsewhere/.claude/rules/auth.md"),
     ],
 )
