@@ -1,6 +1,7 @@
-"""Made-up projects of any size, with the usual mix of prose, code and defects."""
+"""The projects to time: made-up ones of any size, and copies of real ones."""
 
 import random
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -113,6 +114,17 @@ def build(root: Path, units: int) -> None:
     for path, text in files.items():
         (root / path).parent.mkdir(parents=True, exist_ok=True)
         (root / path).write_text(text, encoding="utf-8")
+    commit_all(root)
+
+
+def copy(root: Path, original: Path) -> None:
+    """Copy a real project without its history, since the benchmark edits and fixes it."""
+    left_out = shutil.ignore_patterns(".git", ".venv", "node_modules")
+    shutil.copytree(original, root, symlinks=True, ignore=left_out)
+    commit_all(root)
+
+
+def commit_all(root: Path) -> None:
     identity = ["-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.invalid"]
     for arguments in (["init", "-q"], ["add", "-A"], [*identity, "commit", "-qm", "Start"]):
         subprocess.run(["git", *arguments], cwd=root, check=True)
