@@ -180,3 +180,22 @@ def test_short_bullets_are_separate_facts_if_they_share_no_subject(tree, items, 
     note = "---\nname: a\ndescription: Ours\ntype: project\n---\n- " + "\n- ".join(items) + "\n"
     files = {"memory/MEMORY.md": "- [A](a.md)\n", "memory/a.md": note}
     assert len(levels(tree, "multi-fact-memory", files)) == count
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("CRITICAL: Only read.\n", ["info"]),
+        ("CRITICAL: YOU MUST only read.\n", ["warning"]),
+        ("CRITICAL: Only read.\n\nCRITICAL: Be brief.\n", ["warning", "warning"]),
+    ],
+)
+def test_a_skill_may_have_one_banner(tree, body, expected):
+    files = {".claude/skills/labels/SKILL.md": skill("Use when printing.", body)}
+    assert levels(tree, "aggressive-phrasing", files) == expected
+
+
+def test_banners_in_headings_make_one_warning(tree):
+    tree.write({"CLAUDE.md": "## CRITICAL: Tests\n## CRITICAL: Lint\n## CRITICAL: Build\n"})
+    (warning,) = (f for f in tree.findings("aggressive-phrasing") if f["level"] == "warning")
+    assert [span["line"] for span in (warning, *warning["related"])] == [1, 2, 3]

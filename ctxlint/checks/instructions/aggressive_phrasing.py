@@ -2,6 +2,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
+from typing import NamedTuple
 
 from ctxlint.agents import specimens
 from ctxlint.checks._authorship import is_the_owners, left_to_its_source
@@ -27,6 +28,8 @@ _ADVICE: dict[Tone, str] = {
     "push": "Name the cases in which it helps: `Use … when …`.",
 }
 _REWRITE_LIMIT = 160
+_FOR_ONE_TASK = ("skill", "command", "subagent")
+_LOUDEST = ("shout-marks", "shout-order-cased")
 _CROWD = 3  # Emphatic lines in one text.
 # `**CRITICAL:** `, `**CRITICAL**: ` or `CRITICAL: `, then what can open a paragraph in its place.
 _PREFIX = re.compile(
@@ -34,22 +37,48 @@ _PREFIX = re.compile(
 )
 
 
+class _Emphasis(NamedTuple):
+    first: Sentence
+    loudness: Tone
+    problem: Problem
+
+
 def check_text(text: PromptText, settings: Settings) -> Iterator[Problem]:
-    found = list(_passages(text.document))
-    own = [loudness for passage, loudness in found if is_the_owners(text, passage[0].start)]
-    # One IMPORTANT does single a line out. Among several, none stands out.
-    is_crowded = sum(loudness != "capitals" for loudness in own) >= _CROWD
-    # An agent writes its own notes, and nobody tunes a demonstration.
-    is_advice = text.kind in MEMORY_KINDS or specimens.is_example(text.path)
-    for passage, loudness in found:
+    own = []
+    for passage, loudness in _passages(text.document):
         problem = _problem(text, passage, loudness)
-        is_mild = loudness == "capitals" or (
-            loudness == "label" and not (is_crowded and _opens_with_label(passage[0]))
-        )
         if not is_the_owners(text, passage[0].start):
             yield left_to_its_source(problem)
+        elif loudness == "capitals":
+            yield replace(problem, level="info")
         else:
-            yield replace(problem, level="info") if is_mild or is_advice else problem
+            own.append(_Emphasis(passage[0], loudness, problem))
+    headings = []
+    for each in own:
+        if not _is_worth_calming(text, each, len(own)):
+            yield replace(each.problem, level="info")
+        elif each.first.block.kind == "heading" and each.loudness in ("banner", "label"):
+            headings.append(each.problem)
+        else:
+            yield each.problem
+    # Banners in a file's headings are one habit, and one warning shows them all.
+    if headings:
+        first, *others = headings
+        yield replace(first, related=tuple(replace(p.span, label="here too") for p in others))
+        yield from (replace(problem, level="info") for problem in others)
+
+
+def _is_worth_calming(text: PromptText, emphasis: _Emphasis, count: int) -> bool:
+    """`count` is how many lines of the text are emphatic. One stands out; several do not."""
+    # An agent writes its own notes, and nobody tunes a demonstration.
+    if text.kind in MEMORY_KINDS or specimens.is_example(text.path):
+        return False
+    said = emphasis.first.own_words
+    if emphasis.loudness == "label":
+        return count >= _CROWD and phrases.has("shout-label-cased", said)
+    # A text for one task has little else that its one guard could be applied to.
+    is_one_guard = count == 1 and text.kind in _FOR_ONE_TASK and emphasis.loudness not in _ADVICE
+    return not is_one_guard or any(phrases.has(key, said) for key in _LOUDEST)
 
 
 def _passages(document: Document) -> Iterator[tuple[list[Sentence], Tone]]:
@@ -60,10 +89,6 @@ def _passages(document: Document) -> Iterator[tuple[list[Sentence], Tone]]:
         passage = list(together)
         if (found := tone(passage)) and not is_example(document, passage[0].block):
             yield passage, found
-
-
-def _opens_with_label(sentence: Sentence) -> bool:
-    return phrases.has("shout-label-cased", sentence.own_words)
 
 
 def _problem(text: PromptText, passage: Sequence[Sentence], found: Tone) -> Problem:
