@@ -17,4 +17,4 @@ def command(arguments: tuple[str, ...]) -> int:
     {"hooks": {"PreToolUse": [{"matcher": "Write|Edit",
       "hooks": [{"type": "command", "command": "ctxlint guard"}]}]}}
     """
-    return run_hook(list(arguments))
+    return run_hook(list(arguments), owns_process=False)

@@ -3,6 +3,7 @@
 It runs before every edit, so this module and `scope` import next to nothing.
 """
 
+import gc
 import json
 import os
 import sys
@@ -13,10 +14,10 @@ from ctxlint.guard.scope import may_reach_the_model
 _FAILED = 1
 
 
-def run_hook(arguments: list[str]) -> int:
+def run_hook(arguments: list[str], *, owns_process: bool = True) -> int:
     """Answer the event on standard input, and return the exit status."""
     try:
-        _answer(arguments)
+        _answer(arguments, owns_process)
     except Exception as error:
         if os.environ.get("CTXLINT_DEBUG"):
             raise
@@ -25,7 +26,7 @@ def run_hook(arguments: list[str]) -> int:
     return 0
 
 
-def _answer(arguments: list[str]) -> None:
+def _answer(arguments: list[str], owns_process: bool) -> None:
     if arguments or sys.stdin.isatty():
         raise ValueError("it takes no arguments, and reads a hook's event from standard input")
     try:
@@ -38,11 +39,19 @@ def _answer(arguments: list[str]) -> None:
         path = os.path.abspath(os.path.join(event["cwd"], change["file_path"]))
     except (ValueError, LookupError, TypeError) as error:
         raise ValueError("standard input is not a `PreToolUse` event of Claude Code") from error
-    if may_reach_the_model(path, change.get("content", ""), launch_folder):
-        from ctxlint.guard.verdict import verdict_on
+    if not may_reach_the_model(path, change.get("content", ""), launch_folder):
+        return
+    from ctxlint import precompiled
+    from ctxlint.project.cache import user_cache
 
-        if verdict := verdict_on(path, change, launch_folder):
-            print(json.dumps(verdict))
+    if owns_process:  # These speed the run up, and last as long as the process.
+        gc.disable()
+        precompiled.start(user_cache(""))
+    from ctxlint.guard.verdict import verdict_on
+
+    if verdict := verdict_on(path, change, launch_folder):
+        print(json.dumps(verdict))
+    precompiled.save()
 
 
 def _report_failure(error: Exception) -> None:

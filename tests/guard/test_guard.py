@@ -261,6 +261,13 @@ def test_other_files_are_passed_before_anything_heavy_is_imported(tree, path):
     assert ours == {"ctxlint.guard", "ctxlint.guard.scope"}
 
 
+def test_the_real_process_answers_alike_with_its_cache_cold_and_warm(agent, tree):
+    data = event(tree, "CLAUDE.md", content=f"배포는 {KEY}\n")
+    for _ in range(2):
+        answer = subprocess.check_output([sys.executable, "-m", "ctxlint", "guard"], input=data)
+        assert json.loads(answer) == agent.send(data).json
+
+
 def test_other_tools_are_passed(agent, tree):
     assert agent.verdict(event(tree, "CLAUDE.md", "Read")) == ("silent", "")
 
