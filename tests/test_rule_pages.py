@@ -84,7 +84,6 @@ def test_every_check_has_a_page_in_its_group():
 @pytest.mark.parametrize(
     "page", [p for p in pages().values() if p.group != "python"], ids=lambda p: p.id
 )
-@pytest.mark.xfail(reason="two pages lack the key")
 def test_a_check_that_can_pass_its_pages_level_says_so_there(page):
     """The hook looks beyond the commit's files only with rules that can fail."""
     code = ast.parse(inspect.getsource(check_module(page.id)))

@@ -46,21 +46,22 @@ def find_moves(started: AgentLaunch, riskiest: Risk) -> list[Move]:
     moves: list[Move] = []
     for path, reading in readings.items():
         entry = entries[path]
-        if estimate(entry.text) < SMALLEST:
-            continue
         origin = destinations.origin(path)
-        is_named = bool(_INSTRUCTION_FILE.search(path))
+        has_one_subject = entry.layer != "instructions" and not _INSTRUCTION_FILE.search(path)
+        may_go_whole = has_one_subject and not importers[path] and estimate(entry.text) >= SMALLEST
         whole = None
-        if entry.importer in readings and not is_named and not importers[path]:
+        if may_go_whole and entry.importer in readings:
             whole = _without_import(started, entry, readings, destinations.origin(entry.importer))
-        elif entry.layer == "rule" and not importers[path]:
+        elif may_go_whole and entry.layer == "rule":
             whole = _with_paths(project, reading, origin)
         if whole and whole.risk <= riskiest:
             moves.append(whole)
         elif not whole and path.endswith(".md") and not _is_for_people(entry, reading):
             finder = SectionFinder(project, reading, origin, destinations, commands, riskiest)
-            moves += finder.moves(entry.layer != "instructions" and not is_named)
-    return sorted(moves, key=lambda move: (move.risk, move.kind, -estimate(move.text)))
+            moves += finder.moves(has_one_subject)
+    return sorted(
+        moves, key=lambda move: (move.risk, move.kind, -len(move.text.encode(errors="replace")))
+    )
 
 
 def rule_patterns(project: Project, reading: Reading, base: str) -> tuple[str, ...]:

@@ -41,6 +41,10 @@ class Reading:
     def own_text(self, passage: Passage) -> str:
         return "\n".join(self.document.source.lines[passage.start : passage.stop])
 
+    def whole_text(self, section: Passage) -> str:
+        *_, last = section.walk()
+        return "\n".join(self.document.source.lines[section.start : last.stop])
+
     def size(self, passages: Iterable[Passage]) -> int:
         """Return the estimated tokens of the passages' own lines."""
         return sum(map(self._size, passages))
@@ -53,8 +57,7 @@ class Reading:
             command
             for section in sections
             if topic_of(section.title) is Topic.COMMANDS
-            for passage in section.walk()
-            for command in _BUILD_COMMAND.findall(self.own_text(passage))
+            for command in _BUILD_COMMAND.findall(self.whole_text(section))
         }
 
     def free_passages(

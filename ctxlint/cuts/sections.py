@@ -70,11 +70,11 @@ class SectionFinder:
         self.destinations, self.known_commands = destinations, known_commands
         self.riskiest = riskiest
 
-    def moves(self, is_about_one_thing: bool) -> Iterator[Move]:
+    def moves(self, has_one_subject: bool) -> Iterator[Move]:
         """A rule or an import may go whole. CLAUDE.md's own title is only the project's name."""
         root = self.reading.root
         headings = [each for each in root.children if each.is_section]
-        if is_about_one_thing:
+        if has_one_subject:
             tops = headings or [root]
         elif headings and (headings[0].level == 1 or topic_of(headings[0].title) is None):
             tops = [*headings[0].children, *headings[1:]]
@@ -85,7 +85,7 @@ class SectionFinder:
 
     def _within(self, section: Passage, above: Topic | None) -> Iterator[Move]:
         reading = self.reading
-        if not section.is_section or (size := reading.size(section.walk())) < _TINY:
+        if not section.is_section or len(reading.whole_text(section)) < _TINY:
             return
         topic = topic_of(section.title)
         if topic is Topic.BINDING or reading.is_hard_rule(section):
@@ -99,17 +99,33 @@ class SectionFinder:
         inherited = None if is_vague else topic
         if topic is None and section.level > 1 and reading.opens_with_a_rule(section):
             inherited = Topic.CONDUCT  # What follows is how to keep that rule.
-        apart = {each for each in subsections if self._stands_apart(each, topic, size)}
-        move = None if topic in EVERYDAY else self._move(section, topic, apart)
+        apart: set[Passage] = set()
+        move = None
+        if topic not in EVERYDAY and (
+            self.riskiest > Risk.SAFE or self._may_be_safe(section, topic)
+        ):
+            apart = {each for each in subsections if self._stands_apart(each, topic, section)}
+            move = self._move(section, topic, apart)
         yield from filter(None, [move])
         for subsection in subsections:
             if subsection in apart or not move:
                 yield from self._within(subsection, inherited)
 
-    def _stands_apart(self, section: Passage, above: Topic | None, whole_size: int) -> bool:
+    def _may_be_safe(self, section: Passage, topic: Topic | None) -> bool:
+        """A quick test, which spares the hook from reading most sections' sentences."""
+        if (topic in _KINDS and _KINDS[topic].risk is Risk.SAFE) or topic not in (None, *_KINDS):
+            return True
+        text = self.reading.whole_text(section)
+        has_samples = (
+            topic in _EXPLAINING and sum(map(len, text.split("```")[1::2])) * 2 > _SHORTEST_TUTORIAL
+        )
+        return has_samples or bool(folder_of(self.project, self.origin.base, section.title, text))
+
+    def _stands_apart(self, section: Passage, above: Topic | None, whole: Passage) -> bool:
         """A release procedure among the coding rules gets a file and a pointer of its own."""
         topic, size = topic_of(section.title), self.reading.size(section.walk())
-        if whole_size > _LARGEST and size > _LONG and above is not Topic.CONVENTIONS:
+        is_too_large = self.reading.size(whole.walk()) > _LARGEST
+        if is_too_large and size > _LONG and above is not Topic.CONVENTIONS:
             return True
         is_other = topic not in (above, None) and size > _LONG
         return is_other and (topic is Topic.TASK or above in (None, Topic.CONVENTIONS))

@@ -25,7 +25,9 @@ def check_project(project: Project) -> Iterator[Problem]:
     started = launch_for(project, model=project.settings.model, shared=True)
     moves = find_moves(started, Risk.SAFE)
     limit = project.settings.threshold("movable-tokens")
-    sizes = {move: estimate(move.text) for move in moves if move.kind not in _DERIVABLE}
+    # No text has more tokens than bytes, so a short one needs no estimate.
+    long = (move for move in moves if len(move.text.encode(errors="replace")) >= limit)
+    sizes = {move: estimate(move.text) for move in long if move.kind not in _DERIVABLE}
     largest = sorted(sizes, key=sizes.__getitem__, reverse=True)[:_MOST_WARNINGS]
     for move in moves:
         yield _of_move(move, is_warning=move in largest and sizes[move] >= limit)
@@ -65,6 +67,8 @@ def _of_whole_file(project: Project, entry: Entry, limit: int) -> Iterator[Probl
     document = document_at(project, entry.path)
     if not document or entry.layer not in ("rule", "import"):
         return
+    if entry.path.endswith(("AGENTS.md", "CLAUDE.md")):
+        return
     size, waste = estimate(entry.text), Waste((entry.text,), "launch")
     if entry.layer == "rule" and size >= SMALLEST:
         if patterns := rule_patterns(project, reading_of(document), ""):
@@ -75,7 +79,7 @@ def _of_whole_file(project: Project, entry: Entry, limit: int) -> Iterator[Probl
                 "unless its hard rules must be known before any such file is read.",
                 waste=waste,
             )
-    elif entry.importer and size >= limit and not entry.path.endswith(("AGENTS.md", "CLAUDE.md")):
+    elif entry.importer and size >= limit:
         yield Problem(
             Span(entry.path),
             f"{quote(entry.importer)} imports this file, so all of it loads at every launch.",
