@@ -80,6 +80,21 @@ def _personal(visible: VisibleFiles) -> Iterator[Placed]:
 
 
 @per_project
+def placements(project: Project) -> dict[str, list[Placed]]:
+    """Return every place at which each file is found, by its real path."""
+    found: dict[str, list[Placed]] = {}
+    for placed in catalog(project):
+        found.setdefault(project.real(placed.path), []).append(placed)
+    return found
+
+
+def claude_placement(project: Project, real: str) -> Placed | None:
+    """Return where Claude Code finds a file, in the project or in a plugin."""
+    found = placements(project).get(real, ())
+    return next((placed for placed in found if placed.client in ("claude", "plugin")), None)
+
+
+@per_project
 def has_plugins(project: Project) -> bool:
     """Tell whether the project holds a plugin or a marketplace, without importing their model."""
     paths = (*project.by_name.get("plugin.json", ()), *project.by_name.get("marketplace.json", ()))

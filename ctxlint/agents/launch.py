@@ -63,7 +63,7 @@ class Launch(AgentLaunch):
         offers = [*offerings.skills, *self._nested_skills(self._sites), *offerings.subagents]
         bodies = [self._body(offer) for offer in offers if not self._is_off(offer)]
         memories = filter(None, map(offerings.memory_of, offerings.subagents))
-        lost = offerings.clashes.keys() - {o.document.source.path for o in offerings.offered}
+        lost = offerings.clashes
         return once_each(entry for entry in (*bodies, *memories) if entry.path not in lost)
 
     def reading(self, paths: Iterable[str]) -> tuple[Entry, ...]:

@@ -29,7 +29,7 @@ class Offerings:
     ) -> None:
         self.settings, self.visible, self.cwd, self._only = settings, settings.visible, cwd, only
         self.window, self.listing_budget = listing.model_limits(settings, model)
-        self.clashes: dict[str, str] = {}  # The place of the file that took each one's name.
+        self._clashes: dict[str, str] = {}
 
     @cached_property
     def listed(self) -> tuple[Entry, ...]:
@@ -61,7 +61,7 @@ class Offerings:
     def offered(self) -> list[Offer]:
         """The skills and commands that the model may call."""
         offers = (offer for offer in self.skills if listing.is_for_the_model(offer, self.settings))
-        return listing.first_of_each(offers, self.clashes)
+        return listing.first_of_each(offers, self._clashes)
 
     @cached_property
     def subagents(self) -> list[Offer]:
@@ -71,8 +71,14 @@ class Offerings:
             from ctxlint.agents.plugins.contents import subagents_of
 
             found += (o for plugin in self.plugins for o in subagents_of(self.visible, plugin))
-        kept = listing.first_of_each(found, self.clashes)
+        kept = listing.first_of_each(found, self._clashes)
         return sorted(kept, key=lambda offer: offer.name.lower())
+
+    @property
+    def clashes(self) -> dict[str, str]:
+        """For each file that lost its name to another, where that other one is."""
+        kept = {offer.document.source.path for offer in (*self.offered, *self.subagents)}
+        return {path: first for path, first in self._clashes.items() if path not in kept}
 
     @cached_property
     def styles(self) -> dict[str, Offer]:

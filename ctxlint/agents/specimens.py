@@ -38,9 +38,11 @@ def is_example(path: str) -> bool:
     return bool(_EXAMPLES.search(path))
 
 
-def is_in_skill(project: Project, path: str) -> bool:
-    """Tell whether a file is part of a skill's folder, other than the root."""
-    while path := dirname(path).rstrip("/"):
-        if f"{path}/SKILL.md" in project.files:
+def is_in_skill(project: Project, path: str, below: str = "") -> bool:
+    """Tell whether a file is part of a skill's folder that lies below another, or the root."""
+    has = project.is_file if os.path.isabs(path) else project.files.__contains__
+    while (parent := dirname(path)) not in (below, "", path):
+        if has(f"{parent}/SKILL.md"):
             return True
+        path = parent
     return False

@@ -42,7 +42,8 @@ def _found(project: Project) -> Iterator[PromptText]:
     for placed in catalog(project):
         document = None if project.is_excluded(placed.path) else document_at(project, placed.path)
         is_readme = placed.kind == "subagent" and placed.path.lower().endswith(_ABOUT_A_FOLDER)
-        if document and not (is_readme and not document.header.end):
+        # In a plugin even these become subagents.
+        if document and not (is_readme and not document.header.end and placed.client != "plugin"):
             specimen = is_specimen(project, placed.path)
             yield PromptText(placed.kind, document, specimen, is_third_party(project, placed.path))
     for memory in memory_folders(project):

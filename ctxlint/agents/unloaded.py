@@ -9,6 +9,7 @@ from ctxlint.agents.memory import memory_folders
 from ctxlint.agents.misplaced import misplaced_files
 from ctxlint.agents.skills import subagent_fault
 from ctxlint.agents.specimens import is_specimen
+from ctxlint.agents.strays import stray_files
 from ctxlint.agents.visible_files import VisibleFiles, is_within
 from ctxlint.markdown.stripping import sent_text
 
@@ -37,6 +38,7 @@ def reasons(instructions: Instructions) -> Iterator[tuple[str, str]]:
             )
             yield memory.index.path, reason
     yield from ((found.path, found.cause) for found in misplaced_files(project))
+    yield from ((x.path, x.cause) for x in stray_files(project) if project.real(x.path) == x.path)
 
 
 def skills_to_be_linked(visible: VisibleFiles) -> Iterator[str]:

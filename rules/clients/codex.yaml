@@ -29,7 +29,6 @@ instructions:
   bytes: 32768 # For all the project's files together, carriage returns included.
   bytes-setting: project_doc_max_bytes
   on-read: false # Whether reading a file loads those of the folders above it.
-  never-read: [.codex/AGENTS.md, .agents/AGENTS.md]
 
 skills:
   folders: [.agents/skills, .codex/skills]

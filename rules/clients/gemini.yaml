@@ -21,7 +21,6 @@ instructions:
   order: by-path
   on-read: true
   import-hops: 5 # `@path` is replaced by the file.
-  never-read: [.gemini/GEMINI.md]
 
 skills:
   folders: [.agents/skills, .gemini/skills]

@@ -10,6 +10,7 @@ from ctxlint.agents.catalog import Placed, catalog
 from ctxlint.agents.editor_rules import globs_of, is_unconditional
 from ctxlint.agents.entries import Entry, Skipped, once_each
 from ctxlint.agents.json_files import table
+from ctxlint.agents.other_clients.inline_imports import InlineImport
 from ctxlint.agents.other_clients.instruction_files import InstructionFiles
 from ctxlint.agents.other_clients.setup import Setup
 from ctxlint.agents.other_clients.skill_files import SkillFiles
@@ -91,6 +92,11 @@ class OtherLaunch(AgentLaunch):
         found = {project.real(placed.path): self._reason(placed) for placed in near}
         found |= self.skills.skipped
         return tuple(Skipped(p, why) for p, why in sorted(found.items()) if p not in loading)
+
+    def inline_imports(self) -> list[InlineImport]:
+        """Return every `@word` that the client tries to import, at launch or after a read."""
+        loaded = (*self.startup, *self.on_read)  # Loading the files is what meets them.
+        return self.instructions.importer.met if loaded else []
 
     def _holds(self, placed: Placed) -> bool:
         return is_within(self.cwd, placed.folder)

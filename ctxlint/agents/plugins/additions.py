@@ -25,9 +25,7 @@ class Addition(NamedTuple):
 def plugin_additions(project: Project, model: str | None = None) -> list[Addition]:
     """Return each plugin as if it alone were installed, in the order of their names."""
     additions = []
-    for plugin in shipped_plugins(project) if has_plugins(project) else ():
-        if is_specimen(project, f"{plugin.folder}/plugin.json"):
-            continue
+    for plugin in real_plugins(project):
         alone, market = installed_alone(project, plugin, model), plugin.marketplace
         sent = (*alone.before_instructions(), *alone.after_instructions(), *alone.listed)
         entries, uncounted = ((), ()) if plugin.fault else (sent, tuple(alone.not_counted()))
@@ -37,6 +35,20 @@ def plugin_additions(project: Project, model: str | None = None) -> list[Additio
             Addition(name, plugin.folder, market.name if market else "", entries, uncounted, cause)
         )
     return sorted(additions, key=lambda addition: addition.name)
+
+
+def real_plugins(project: Project) -> list[Plugin]:
+    """Return the project's plugins, without its fixtures and templates."""
+    plugins = shipped_plugins(project) if has_plugins(project) else []
+    return [
+        plugin
+        for plugin in plugins
+        if not is_specimen(project, f"{plugin.folder}/plugin.json".lstrip("/"))
+    ]
+
+
+def working_plugins(project: Project) -> list[Plugin]:
+    return [plugin for plugin in real_plugins(project) if not plugin.fault]
 
 
 def installed_alone(project: Project, plugin: Plugin, model: str | None) -> Offerings:

@@ -1,13 +1,10 @@
 import math
 from collections.abc import Iterator
 
-from ctxlint.agents.catalog import catalog
-from ctxlint.agents.client import facts
 from ctxlint.agents.coloading import load_contexts, per
 from ctxlint.agents.instructions import TOO_LARGE
 from ctxlint.agents.launch import launch
-from ctxlint.agents.others import codex_chain
-from ctxlint.agents.texts import text_at
+from ctxlint.checks.instructions._client_limits import cut_by_clients
 from ctxlint.findings import Problem, Waste, quote
 from ctxlint.markdown.prompt_text import INSTRUCTION_KINDS, PromptText
 from ctxlint.markdown.stripping import sent_text
@@ -65,7 +62,7 @@ def check_project(project: Project) -> Iterator[Problem]:
     yield from _over_at_launch(
         project, {each.entry.path: each.entry.text for each in instructions.startup}
     )
-    yield from {problem.span: problem for problem in _cut_by_codex(project)}.values()
+    yield from cut_by_clients(project)
 
 
 def _over_at_launch(project: Project, texts: dict[str, str]) -> Iterator[Problem]:
@@ -93,32 +90,3 @@ def _over_at_launch(project: Project, texts: dict[str, str]) -> Iterator[Problem
             involves=tuple(texts),
             size=(total, "tokens"),
         )
-
-
-def _cut_by_codex(project: Project) -> Iterator[Problem]:
-    limit = facts("codex")["instructions"]["bytes"]
-    # A project that has its own Codex settings may have raised the limit.
-    if b"project_doc_max_bytes" in project.head(".codex/config.toml", 100_000):
-        return
-    for folder in dict.fromkeys(
-        each.folder for each in catalog(project) if each.client == "agents"
-    ):
-        total = 0
-        for path in codex_chain(project, folder):
-            text, data = (
-                text_at(project, path),
-                project.head(path, limit * 100).replace(b"\r\n", b"\n"),
-            )
-            if text and not text.specimen and total <= limit < total + len(data):
-                line = data.count(b"\n", 0, limit - total) + 1
-                where = f", started in {quote(folder)}," if total else ""
-                yield Problem(
-                    text.source.line_span(line),
-                    f"Codex{where} stops reading here, at {limit // 1024} KiB of instructions, "
-                    f"and never sees the last {total + len(data) - limit:,} bytes.",
-                    "Shorten the file, or raise `project_doc_max_bytes`.",
-                    # Most sessions start in the root, where a nested file is not read at all.
-                    level="warning" if "/" in path else "error",
-                    size=(total + len(data), "bytes"),
-                )
-            total += len(data)

@@ -33,3 +33,9 @@ def renaming(header: Header, key: str, proper: str) -> Fix | None:
         return None
     start = header.source.text.index(key, header.written[key].start)
     return Fix((Edit(header.source.span(start, start + len(key)), proper),), safe=True)
+
+
+def without_comment(written: str) -> tuple[str, str]:
+    """Split one line of an unquoted value from the ` # comment` that may end it."""
+    comment = re.search(r"[ \t]+#(?:[ \t].*)?$", written)
+    return (written[: comment.start()], comment[0]) if comment else (written, "")

@@ -1,34 +1,70 @@
+import os
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
+from ctxlint.agents.catalog import Placed, claude_placement, placements
 from ctxlint.agents.client import facts
 from ctxlint.agents.skills import subagent_fault
-from ctxlint.checks.loading._headers import displaced_header, renaming
-from ctxlint.findings import Edit, Fix, Problem, quote
+from ctxlint.checks.loading._headers import displaced_header, renaming, without_comment
+from ctxlint.checks.loading._shared_skills import dropped_by, other_readers
+from ctxlint.checks.loading._subagent_headers import preload_problems, tool_problems
+from ctxlint.findings import Edit, Fix, Level, Problem, quote
 from ctxlint.markdown.frontmatter import Field, Header
 from ctxlint.markdown.header_yaml import quoted
 from ctxlint.markdown.prompt_text import PromptText
-from ctxlint.project.settings import Settings
+from ctxlint.project.files import Project
 
 KINDS = frozenset({"skill", "command", "subagent", "output-style", "memory-note"})
-_PORTABLE = re.compile(r"(?:^|/)\.(?:agents|codex)/skills/")
 _OTHER_CLIENTS = re.compile(r"(?:^|/)\.(?!claude/)\w+/")
 _DEFAULTS = {"user-invocable": "true", "disable-model-invocation": "false"}
 
 
-def check_text(text: PromptText, settings: Settings) -> Iterator[Problem]:
-    header = text.document.header
+def check_file(text: PromptText, project: Project) -> Iterator[Problem]:
+    placed = claude_placement(project, text.path)
+    places = [each.path for each in placements(project).get(text.path, ())] or [text.path]
+    readers = other_readers(project, places) if text.kind == "skill" else []
+    # A file in no client's folder is most likely installed for Claude Code.
+    is_claudes = bool(placed) or not _OTHER_CLIENTS.search(_from_its_folder(text.path))
+    problems = list(_for_claude(text, placed, project)) if is_claudes else []
+    if readers and not problems:
+        problems += dropped_by(project, text.source, readers)
+    if not is_claudes and not problems:
+        problems += _comment_in_description(text.document.header)
+        problems += () if readers else _for_any_client(text)
+    return iter(problems)
+
+
+def _from_its_folder(path: str) -> str:
+    """Leave out the folders above an installed plugin or the home folder."""
+    return "/".join(path.split("/")[-4:]) if os.path.isabs(path) else path
+
+
+def _for_claude(text: PromptText, placed: Placed | None, project: Project) -> Iterator[Problem]:
+    header, is_plugin = text.document.header, bool(placed and placed.client == "plugin")
     if displaced := displaced_header(text.source, ("name", "description")):
         yield displaced
     elif header.fault and header.written:
-        yield _unparsed(text)
+        yield _unparsed(text, is_plugin)
     elif text.kind != "memory-note":
         yield from _cut_short(header)
-        yield from _missing(text)
-        yield from () if _OTHER_CLIENTS.search(text.path) else _look_alikes(text)
+        yield from _undescribed(text) if is_plugin else _missing(text, placed)
+        yield from _look_alikes(text)
+        if text.kind == "subagent" and placed:
+            yield from tool_problems(header)
+            yield from preload_problems(header, project)
 
 
-def _unparsed(text: PromptText) -> Problem:
+def _for_any_client(text: PromptText) -> Iterator[Problem]:
+    """Of a client that was never recorded, say only what holds for any YAML parser."""
+    header = text.document.header
+    if displaced := displaced_header(text.source, ("name", "description")):
+        yield displaced
+    elif header.fault and header.written and not _ends_mid_line(header):
+        yield replace(_unparsed(text, is_plugin=False), level="warning")
+
+
+def _unparsed(text: PromptText, is_plugin: bool) -> Problem:
     header, source = text.document.header, text.source
     assert header.fault
     line = min(source.position(header.start)[0] + header.fault.line, len(source.lines))
@@ -39,6 +75,10 @@ def _unparsed(text: PromptText) -> Problem:
     effect = "every key is lost"
     if text.kind == "subagent":
         effect = "this subagent is dropped"
+        if is_plugin:
+            effect = "this subagent is listed with a stock description and gets every tool"
+    elif is_plugin and text.kind in ("skill", "command"):
+        effect += f", and the model is not told of this {text.kind}"
     elif "disable-model-invocation" in header.written:
         effect += ", and the model can call it although `disable-model-invocation` is set"
     return Problem(
@@ -58,34 +98,26 @@ def _quoting(header: Header, field: Field) -> Fix | None:
         or field.written[:1] + field.written[-1:] in ('""', "''")
     ):
         return None
-    return Fix(
-        (Edit(header.source.span(field.value_start, field.end), quoted(field.written)),), safe=True
-    )
+    # In `a b  # note` the comment is meant as one; in `issue #12` it is not.
+    value, _ = without_comment(field.written)
+    span = header.source.span(field.value_start, field.value_start + len(value))
+    return Fix((Edit(span, quoted(value)),), safe=True)
+
+
+def _ends_mid_line(header: Header) -> bool:
+    return bool(header.end and header.source.text[: header.stop].rpartition("\n")[2].strip())
 
 
 def _cut_short(header: Header) -> Iterator[Problem]:
     source, field = header.source, header.written.get("description")
-    if (
-        header.end
-        and source.text[header.stop - 1] != "\n"
-        and source.text[: header.stop].rpartition("\n")[2].strip()
-    ):
+    if _ends_mid_line(header):
         yield Problem(
             source.span(header.stop, header.stop + len("---")),
             "This `---` ends the header, so the rest of it is read as text.",
             "Use another mark.",
         )
-    if not field:
-        return
-    kept, _, lost = field.written.partition(" #")
-    if lost and header.text("description") == kept.rstrip() and not lost.startswith(" "):
-        yield Problem(
-            header.span("description"),
-            f"` #` starts a comment, so the description loses {quote('#' + lost)}.",
-            "Put it in quotes.",
-            fix=_quoting(header, field),
-        )
-    elif isinstance(header.fields.get("description"), list):
+    yield from _comment_in_description(header)
+    if field and isinstance(header.fields.get("description"), list):
         yield Problem(
             header.span("description"),
             "This description is read as a list, "
@@ -95,26 +127,46 @@ def _cut_short(header: Header) -> Iterator[Problem]:
         )
 
 
-def _missing(text: PromptText) -> Iterator[Problem]:
+def _comment_in_description(header: Header) -> Iterator[Problem]:
+    field = header.written.get("description")
+    kept, _, lost = field.written.partition(" #") if field else ("", "", "")
+    if field and lost and header.text("description") == kept.rstrip() and lost[0] != " ":
+        yield Problem(
+            header.span("description"),
+            f"` #` starts a comment, so the description loses {quote('#' + lost)}.",
+            "Put it in quotes.",
+            fix=_quoting(header, field),
+        )
+
+
+def _missing(text: PromptText, placed: Placed | None) -> Iterator[Problem]:
     header = text.document.header
-    if text.kind == "subagent" and (key := subagent_fault(header)):
-        # A plugin's subagent takes its name from its file.
-        if ".claude/agents/" in text.path:
-            yield Problem(
-                header.span(key),
-                "This subagent is dropped, "
-                f"because it has no {'valid ' * (key in header.written)}`{key}`.",
-                "Give it a header with a `description` and a `name` that has no `:`, "
-                "or move it out of `agents/`.",
-                level=None if header.end else "warning",
-            )
-    elif text.kind == "skill" and _PORTABLE.search(text.path):
-        for key in [key for key in ("description", "name") if not header.text(key)][:1]:
-            yield Problem(
-                header.span(key),
-                f"This skill has no `{key}`, which the portable skill format requires.",
-                "Add it to the header.",
-            )
+    if placed and text.kind == "subagent" and (key := subagent_fault(header)):
+        yield Problem(
+            header.span(key),
+            "This subagent is dropped, "
+            f"because it has no {'valid ' * (key in header.written)}`{key}`.",
+            "Give it a header with a `description` and a `name` that has no `:`, "
+            "or move it out of `agents/`.",
+            level=None if header.end else "warning",
+        )
+
+
+def _undescribed(text: PromptText) -> Iterator[Problem]:
+    """A plugin's file does not get its first line for a description, as a project's does."""
+    header = text.document.header
+    is_described = header.fields.get("description") or header.fields.get("when_to_use")
+    if is_described or text.kind == "output-style" or header.flag("disable-model-invocation"):
+        return
+    summary = (
+        f"A plugin's {text.kind} with no `description` is not listed, so the model never calls it."
+    )
+    advice = "Give it a header with a `description`."
+    if text.kind == "subagent":
+        summary = "Every Markdown file here is listed as a subagent, and this has no `description`."
+        advice = "Give it one, or move it out of `agents/`."
+    levels: dict[str, Level] = {"subagent": "warning", "command": "info"}  # People call commands.
+    yield Problem(header.span("description"), summary, advice, level=levels.get(text.kind))
 
 
 def _look_alikes(text: PromptText) -> Iterator[Problem]:
@@ -126,21 +178,18 @@ def _look_alikes(text: PromptText) -> Iterator[Problem]:
         proper = known.get(_spelling(key), key)
         if proper != key and proper not in header.fields:
             effect = ", so this subagent gets every tool" if proper == "tools" else ""
+            # A skill outside `.claude/` may be written for an agent that has this key.
+            is_in_claude = ".claude/" in text.path
+            level: Level | None = None if is_in_claude or text.kind != "skill" else "warning"
             is_harmless = header.text(key).lower() == _DEFAULTS.get(proper)
+            # A permission is not for a fix to grant.
+            may_fix = is_in_claude and proper != "allowed-tools"
             yield Problem(
                 header.span(key),
                 f"Claude Code ignores {quote(key)}{effect}.",
                 f"Call it `{proper}`.",
-                # A skill outside `.claude/` may be written for an agent that has this key.
-                level="info"
-                if is_harmless
-                else None
-                if ".claude/" in text.path or text.kind != "skill"
-                else "warning",
-                # A permission is not for a fix to grant.
-                fix=None
-                if proper == "allowed-tools" or ".claude/" not in text.path
-                else renaming(header, key, proper),
+                level="info" if is_harmless else level,
+                fix=renaming(header, key, proper) if may_fix else None,
             )
 
 

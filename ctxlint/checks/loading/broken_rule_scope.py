@@ -1,19 +1,25 @@
+import os
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from unicodedata import normalize
 
-from ctxlint.agents.catalog import catalog, paths_under
+from ctxlint.agents.catalog import Placed, catalog, paths_under
+from ctxlint.agents.client import facts
+from ctxlint.agents.instructions import Loaded
 from ctxlint.agents.launch import claude_files
-from ctxlint.agents.patterns import line_pattern, scope_of, written_patterns
+from ctxlint.agents.patterns import matches_any, scope_of, written_patterns
 from ctxlint.agents.texts import text_at
-from ctxlint.checks.loading._headers import displaced_header, renaming
+from ctxlint.checks.loading._headers import displaced_header, renaming, without_comment
 from ctxlint.findings import Edit, Fix, Problem, Waste, quote
+from ctxlint.markdown.frontmatter import Field
 from ctxlint.markdown.header_yaml import quoted
 from ctxlint.markdown.prompt_text import PromptText
 from ctxlint.markdown.stripping import sent_text
-from ctxlint.project.files import Project
+from ctxlint.project.files import Project, per_project
 
 _OTHER_KEYS = ("globs", "glob", "path", "Paths", "applyTo", "apply_to", "files")
+_NO_FIELD = Field("", "", 0, 0)
 _ALWAYS = "so this rule loads at every launch"
 # What is wrong with a pattern, how to see it, and what replaces that.
 _SLIPS = (
@@ -34,21 +40,79 @@ _SLIPS = (
 
 
 def check_project(project: Project) -> Iterator[Problem]:
-    listings: dict[str, str] = {}
+    problems = [
+        problem for placed, text in _scopable(project) for problem in _of(placed, text, project)
+    ]
+    # Several rules for languages that the project lacks are a pack, which costs nothing unused.
+    waiting = [p for p in problems if p.level == "warning" and p.involves and not any(p.involves)]
+    in_a_pack = set(map(id, waiting)) if len(waiting) > 1 else set()
+    yield from (replace(p, level="info") if id(p) in in_a_pack else p for p in problems)
+
+
+def _scopable(project: Project) -> Iterator[tuple[Placed, PromptText]]:
     seen = set()
     for placed in catalog(project):
-        text = text_at(project, placed.path) if placed[1:3] == ("rule", "claude") else None
-        if text is None or text.specimen or text.path in seen:
-            continue
-        seen.add(text.path)
-        if not scope_of(text.document.header.fields.get("paths")):
-            yield from _always(text)
-            continue
-        if placed.folder not in listings:
-            paths = paths_under(project, placed.folder)
-            listings[placed.folder] = "\n".join(p[len(placed.folder) :].lstrip("/") for p in paths)
-        yield from _never(text, listings[placed.folder])
+        can_be_scoped = placed.kind == "rule" or placed[1:3] == ("skill", "claude")
+        text = text_at(project, placed.path) if can_be_scoped else None
+        if text and not text.specimen and (text.path, placed.client) not in seen:
+            seen.add((text.path, placed.client))
+            yield placed, text
+
+
+def _of(placed: Placed, text: PromptText, project: Project) -> Iterator[Problem]:
+    header = text.document.header
+    if placed.client != "claude":
+        yield from _of_editor(placed, text, project)
+    elif "paths" in header.written and scope_of(header.fields.get("paths")):
+        patterns = written_patterns(header.fields["paths"])
+        for problem in _never(text, "paths", patterns, _listing(project, placed.folder)):
+            # A personal rule is for other projects too, which may have the files.
+            if problem.level != "warning" or not os.path.isabs(placed.path):
+                yield problem
         yield from _eager_imports(text, project)
+    elif placed.kind == "rule":
+        yield from _always(text)
+
+
+def _of_editor(placed: Placed, text: PromptText, project: Project) -> Iterator[Problem]:
+    """Cursor and Copilot were not recorded, so nothing said of them is an error."""
+    from ctxlint.agents.editor_rules import globs_of, is_unconditional
+
+    header, client = text.document.header, facts(placed.client)
+    key, globs = client["rules"]["globs"], globs_of(placed.client, header)
+    if is_unconditional(placed.client, header):
+        return
+    if scope_of(globs):
+        # How they treat `./` is not documented, so it is taken as meant.
+        patterns = [glob.removeprefix("./") for glob in globs]
+        for problem in _never(text, key, patterns, _listing(project, placed.folder)):
+            yield replace(problem, level="warning", fix=None)
+    elif not globs and not header.written.get("description", _NO_FIELD).written.strip("\"'"):
+        other = next((name for name in ("paths", *_OTHER_KEYS) if name in header.written), key)
+        is_misnamed = other != key and bool(header.written[other].written)
+        yield Problem(
+            header.span(other),
+            f"{client['title']} never applies this rule by itself: "
+            f"it has no `{key}` or `description`.",
+            f"Call `{other}` `{key}`."
+            if is_misnamed
+            else "Add one, unless people attach it by hand.",
+            level="warning" if is_misnamed else "info",
+        )
+
+
+def _listing(project: Project, folder: str) -> str:
+    """Return the paths from a folder, a line each, in lower case."""
+    listings = _listings(project)
+    if folder not in listings:
+        paths = (path[len(folder) :].lstrip("/") for path in paths_under(project, folder))
+        listings[folder] = normalize("NFC", "\n".join(paths).lower())
+    return listings[folder]
+
+
+@per_project
+def _listings(project: Project) -> dict[str, str]:
+    return {}
 
 
 def _always(text: PromptText) -> Iterator[Problem]:
@@ -58,8 +122,10 @@ def _always(text: PromptText) -> Iterator[Problem]:
         yield replace(displaced, summary=f"{displaced.summary[:-1]}, {_ALWAYS}.", waste=waste)
     elif header.fault and "paths" in header.written:
         field = header.written["paths"]
-        mended = re.sub(r"(?m)(?<=- )([*{\[!].*?)[ \t]*$", lambda m: quoted(m[1]), field.written)
-        mended = f"[{mended}]" if re.fullmatch(r'"[^"]*"(?:, *"[^"]*")+', mended) else mended
+        mended = re.sub(r"(?m)(?<=- )[*{\[!].*", _quoted_item, field.written)
+        value, comment = without_comment(mended)
+        if re.fullmatch(r'"[^"]*"(?:, *"[^"]*")+', value):
+            mended = f"[{value}]{comment}"
         edit = Edit(source.span(field.value_start, field.end), mended)
         yield Problem(
             source.line_span(source.position(header.start)[0] + header.fault.line),
@@ -81,27 +147,33 @@ def _always(text: PromptText) -> Iterator[Problem]:
             )
 
 
-def _never(text: PromptText, listing: str) -> Iterator[Problem]:
+def _quoted_item(item: re.Match[str]) -> str:
+    """In YAML any `#` after a space starts a comment, which stays outside the quotes."""
+    pattern = re.split(r"[ \t]#", item[0])[0].rstrip()
+    return quoted(pattern) + item[0][len(pattern) :]
+
+
+def _never(text: PromptText, key: str, patterns: list[str], listing: str) -> Iterator[Problem]:
     header = text.document.header
 
     def matches(pattern: object) -> bool:
         wanted = (each for each in scope_of(pattern) if not each.startswith("!"))
-        return any(line_pattern(each).search(listing) for each in wanted)
+        return any(matches_any(normalize("NFC", each), listing) for each in wanted)
 
-    patterns = written_patterns(header.fields["paths"])[:50]
+    patterns = patterns[:50]
     unmatched = [each for each in patterns if not each.startswith("!") and not matches(each)]
     is_dead = not any(not each.startswith("!") and each not in unmatched for each in patterns)
-    effect = "so this rule never loads" if is_dead else "so this rule does not load for those files"
+    effect = f"so this {text.kind} {'never loads' if is_dead else 'does not load for those files'}"
     slips = [
         (pattern, cause, mended)
         for pattern in unmatched
         for cause, slip, new in _SLIPS
         if (mended := re.sub(slip, new, pattern)) != pattern and matches(mended)
     ]
-    field = header.written.get("paths")
+    field = header.written.get(key)
     for pattern, cause, mended in slips:
         at = text.source.text.find(pattern, field.value_start, field.end) if field else -1
-        span = text.source.span(at, at + len(pattern)) if at >= 0 else header.span("paths")
+        span = text.source.span(at, at + len(pattern)) if at >= 0 else header.span(key)
         # Inside double quotes a backslash would need an escape of its own.
         is_plain = (
             at >= 0
@@ -120,22 +192,31 @@ def _never(text: PromptText, listing: str) -> Iterator[Problem]:
             re.match(r"[A-Z]:|~|/(?:Users|home)/|\[", p) for p in unmatched
         )
         yield Problem(
-            header.span("paths"),
+            header.span(key),
             f"No file matches {quote(', '.join(patterns))}, {effect}.",
-            "Give patterns that start from the folder which holds `.claude/`, or delete the rule.",
+            "Give patterns that start from the folder which holds the client's own, or delete it.",
             level=None if is_impossible else "warning",
             involves=tuple(re.sub(r"/?[^/]*[*{\[].*", "", each).strip("/") for each in unmatched),
         )
 
 
+@per_project
+def _imported_at_launch(project: Project) -> dict[str | None, list[Loaded]]:
+    """Return the files that load at every launch, by the file that imports each."""
+    found: dict[str | None, list[Loaded]] = {}
+    for loaded in claude_files(project).values():
+        if not loaded.patterns and not loaded.folder:
+            found.setdefault(loaded.entry.importer, []).append(loaded)
+    return found
+
+
 def _eager_imports(text: PromptText, project: Project) -> Iterator[Problem]:
-    for path, loaded in claude_files(project).items() if "@" in text.source.text else ():
-        if loaded.entry.importer == text.path and not loaded.patterns and not loaded.folder:
-            yield Problem(
-                text.document.header.span("paths"),
-                f"This scope does not cover the import of {quote(path)}, "
-                "which loads at every launch.",
-                "Give that file the same `paths`, or move its text here.",
-                level="warning",
-                waste=Waste((loaded.entry.text,), "launch"),
-            )
+    for loaded in _imported_at_launch(project).get(text.path, ()):
+        yield Problem(
+            text.document.header.span("paths"),
+            f"This scope does not cover the import of {quote(loaded.entry.path)}, "
+            "which loads at every launch.",
+            "Give that file the same `paths`, or move its text here.",
+            level="warning",
+            waste=Waste((loaded.entry.text,), "launch"),
+        )

@@ -1,16 +1,20 @@
+import os
 import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
+from ctxlint.agents.catalog import claude_placement
+from ctxlint.agents.choice import recorded_others
 from ctxlint.agents.client import facts
 from ctxlint.agents.imports import extension, is_importable, mentions_in, named_path, target_of
-from ctxlint.agents.instructions import Loaded
-from ctxlint.agents.launch import claude_files
+from ctxlint.agents.instructions import DENIED, Loaded
+from ctxlint.agents.launch import checked_launch, claude_files
 from ctxlint.agents.specimens import is_example
-from ctxlint.agents.visible_files import VisibleFiles
+from ctxlint.agents.visible_files import checked_files
 from ctxlint.checks._places import join, names_a_file, places
+from ctxlint.checks.loading._body_imports import body_import_problems
 from ctxlint.checks.loading._respelling import Respelling, respelled
 from ctxlint.findings import Edit, Fix, Level, Problem, quote
 from ctxlint.markdown import stance
@@ -18,16 +22,32 @@ from ctxlint.markdown.mentions import Mention
 from ctxlint.markdown.prompt_text import INSTRUCTION_KINDS, PromptText
 from ctxlint.project.files import Project
 
-KINDS = INSTRUCTION_KINDS
+KINDS = INSTRUCTION_KINDS | {"skill", "command", "subagent", "output-style"}
+_DOCUMENTS = ("md", "mdx", "mdc", "txt")
 _MOST = 500
 _PLACEHOLDER = re.compile(r"path/to|[<>{}$]|\.\.\.|\b(?:file(?:name)?|foo|example|xxx)\.")
 
 
 def check_file(text: PromptText, project: Project) -> Iterator[Problem]:
-    loaded = claude_files(project).get(text.path) if "@" in text.source.text else None
-    if loaded is None:
+    if "@" not in text.source.text:
         return
-    visible = VisibleFiles(project, shared=True)
+    if text.kind not in INSTRUCTION_KINDS:
+        if placed := claude_placement(project, text.path):
+            yield from body_import_problems(text, placed, project)
+        return
+    problems = list(_for_claude(text, project))
+    if recorded_others(project):
+        from ctxlint.checks.loading._inline_imports import failed_imports
+
+        reported = {problem.span.start for problem in problems}
+        problems += (p for p in failed_imports(text, project) if p.span.start not in reported)
+    yield from problems
+
+
+def _for_claude(text: PromptText, project: Project) -> Iterator[Problem]:
+    if (loaded := claude_files(project).get(text.path)) is None:
+        return
+    visible = checked_files(project)
     for _, group in groupby(mentions_in(project, text.document)[:_MOST], lambda each: each.start):
         readings = [each for each in group if each.place != "list-code"]
         targets = (target_of(visible, text.path, each) for each in readings)
@@ -54,6 +74,10 @@ def _refused(loaded: Loaded, mention: Mention, target: str, project: Project) ->
         cause = f"Claude Code does not import `.{extension(target)}` files"
         advice = "Import a `.md` or `.txt` file instead, or drop the `@` and say when to read it."
         yield _problem(loaded, mention, cause, advice)
+    elif (refusal := checked_launch(project).instructions.refusal(target)) == DENIED:
+        advice = "Narrow that rule, or move the file."
+        problem = _problem(loaded, mention, refusal, advice)
+        yield replace(problem, involves=(target, ".claude/settings.json"))
     elif loaded.hops == hops and project.real(target) not in claude_files(project):
         cause = (
             f"it is {hops + 1} imports away from {quote(loaded.origin)}, and {hops} is the limit"
@@ -83,13 +107,20 @@ def _absent(loaded: Loaded, mention: Mention, project: Project) -> Iterator[Prob
     path = re.sub(r"(?<=\.md)[^\x00-\x7f].*", "", path)
     if mention.place != "text" or _PLACEHOLDER.search(path) or is_example(importer):
         return
+    if project.outside and (path.startswith(("~/", "/")) or os.path.isabs(importer)):
+        # The disk is in view, so there is no need to guess what each person has.
+        if extension(path) in _DOCUMENTS or (path.startswith(("~/", "./")) and names_a_file(path)):
+            yield _problem(
+                loaded, mention, "there is no such file", "Correct the path, or delete it."
+            )
+        return
     if path.startswith("~/"):
         summary = f"{quote('@' + path)} was not checked: it is in each person's home folder."
         span = loaded.document.source.span(mention.start, mention.end)
         yield Problem(span, summary, "That is fine for a personal file.", level="info")
         return
     target = join(posixpath.dirname(importer), path)
-    is_document = extension(path) in ("md", "mdx", "mdc", "txt")
+    is_document = extension(path) in _DOCUMENTS
     if target.startswith(("../", "/Users/", "/home/")) or (
         not path.startswith("/") and project.is_outside(target)
     ):

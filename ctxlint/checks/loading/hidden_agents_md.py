@@ -2,7 +2,7 @@ import posixpath
 from collections.abc import Iterator
 
 from ctxlint.agents.catalog import catalog
-from ctxlint.agents.launch import claude_files, launch
+from ctxlint.agents.launch import checked_launch, claude_files
 from ctxlint.agents.texts import text_at
 from ctxlint.findings import Problem, plural, quote
 from ctxlint.markdown.prompt_text import PromptText
@@ -11,11 +11,12 @@ from ctxlint.project.files import Project
 from ctxlint.source import Span
 
 _POINTER = 600  # Characters. A shorter file that names CLAUDE.md only sends other agents there.
+_OWN_FILE = 1500  # Characters.
 _MOST_RELATED = 20
 
 
 def check_project(project: Project) -> Iterator[Problem]:
-    instructions = launch(project, shared=True).instructions
+    instructions = checked_launch(project).instructions
     hidden: dict[str, list[PromptText]] = {}
     for placed in catalog(project):
         is_agents = posixpath.basename(placed.path) == "AGENTS.md"
@@ -33,11 +34,17 @@ def check_project(project: Project) -> Iterator[Problem]:
             is_beside = (
                 posixpath.dirname(hider).removesuffix(".claude").rstrip("/") == placed.folder
             )
-            hidden.setdefault(hider if is_beside else f"{hider}/", []).append(text)
+            if is_beside or not _is_pointed_to(project, placed.path):
+                hidden.setdefault(hider if is_beside else f"{hider}/", []).append(text)
     for hider, texts in hidden.items():
         yield (
             _nested(hider[:-1], texts) if hider.endswith("/") else _beside(project, hider, texts[0])
         )
+
+
+def _is_pointed_to(project: Project, path: str) -> bool:
+    """A nested file that the launch names is read when it matters, as it would be if it loaded."""
+    return any(path in loaded.entry.text for loaded in checked_launch(project).instructions.startup)
 
 
 def _has_news(project: Project, text: PromptText) -> bool:
@@ -60,11 +67,14 @@ def _beside(project: Project, hider: str, text: PromptText) -> Problem:
         advice = f"Make it a plain file that says `@{path}`."
     elif source and "AGENTS.md" in source.text:
         cause = "only mentions it, which loads nothing"
+    # A full CLAUDE.md of its own is the owner's choice of what Claude Code is told.
+    is_own = source and len(source.text) > max(_OWN_FILE, len(text.source.text) / 3)
     return Problem(
         Span(text.path),
         f"Claude Code does not load this file, because {quote(hider)} {cause}.",
         advice,
         (Span(hider, label="this hides it"),),
+        level="info" if is_own else None,
     )
 
 

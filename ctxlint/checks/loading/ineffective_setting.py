@@ -2,11 +2,16 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+from ctxlint.agents.catalog import has_plugins
+from ctxlint.agents.choice import agents_of, recorded_others
 from ctxlint.agents.client import facts
-from ctxlint.agents.json_files import dig
-from ctxlint.agents.launch import launch
-from ctxlint.agents.settings import LOCAL, SHARED, read_settings
+from ctxlint.agents.entries import Scope
+from ctxlint.agents.json_files import dig, read_json
+from ctxlint.agents.launch import checked_launch, launch
+from ctxlint.agents.settings import LOCAL, SHARED, read_settings, settings_files
 from ctxlint.agents.specimens import is_specimen
+from ctxlint.agents.visible_files import checked_files
+from ctxlint.checks.loading._json_places import place_of, place_of_fault
 from ctxlint.findings import Problem, quote
 from ctxlint.project.files import Project
 from ctxlint.source import Span
@@ -21,33 +26,75 @@ def check_project(project: Project) -> Iterator[Problem]:
                 "List them as `Read(...)` entries under `permissions.deny` in "
                 "`.claude/settings.json`.",
             )
+    for path, folder, scope in _settings_files(project):
+        yield from _of_file(project, path, folder, scope)
+    yield from _of_servers(project)
+    if has_plugins(project) or project.outside:
+        from ctxlint.checks.loading._plugin_settings import dropped, plugin_problems
+
+        yield from plugin_problems(project)
+        for plugin in checked_launch(project).offerings.dropped_plugins:
+            yield from dropped(project, plugin) if project.is_outside(plugin.fault_path) else ()
+    for started in recorded_others(project):
+        from ctxlint.checks.loading._other_settings import other_setting_problems
+
+        yield from other_setting_problems(project, started)
+
+
+def _settings_files(project: Project) -> Iterator[tuple[str, str, Scope]]:
+    """Yield each file with the folder that it is for."""
     for ending in (SHARED, LOCAL):
         for path in project.by_name.get(posixpath.basename(ending), ()):
             if f"/{path}".endswith(f"/{ending}") and not is_specimen(project, path):
-                yield from _of_file(project, path, path.removesuffix(ending).rstrip("/"))
+                yield path, path.removesuffix(ending).rstrip("/"), "project"
+    for scope, path in settings_files(checked_files(project), "") if project.outside else ():
+        if project.real(path) not in project.files:
+            yield path, "", scope
 
 
-def _of_file(project: Project, path: str, folder: str) -> Iterator[Problem]:
-    source, file = project.read(path), read_settings(project, path)
-    if source is None:
+def _of_servers(project: Project) -> Iterator[Problem]:
+    if ".mcp.json" not in project.files:
         return
+    file = read_json(project, ".mcp.json")
+    if file.fault:
+        span = place_of_fault(project, ".mcp.json", file.fault)
+        yield Problem(
+            span, f"Claude Code drops this whole file: {file.fault.cause}.", "Correct it."
+        )
+    # Visual Studio reads a file of this name too, and wants `servers`.
+    elif (
+        "servers" in file.values
+        and "mcpServers" not in file.values
+        and "claude" in agents_of(project)
+    ):
+        summary = "Claude Code does not read `servers`, so none of these start."
+        yield Problem(place_of(project, ".mcp.json", "servers"), summary, "Call it `mcpServers`.")
+
+
+def _of_file(project: Project, path: str, folder: str, scope: Scope) -> Iterator[Problem]:
+    file = read_settings(project, path)
 
     def place(word: str) -> Span:
-        at = source.text.find(f'"{word}"')
-        return source.span(at, at + len(word) + 2) if at >= 0 else Span(source.path)
+        return place_of(project, path, word)
 
     if file.fault:
-        span = (
-            place(file.fault.words[-1])
-            if file.fault.words
-            else source.line_span(min(file.fault.line, len(source.lines)))
-        )
         yield Problem(
-            span,
+            place_of_fault(project, path, file.fault),
             f"Claude Code drops this whole file: {file.fault.cause}.",
             "Correct it; no permission or hook in it applies until then.",
         )
         return
+    if "hooks" in file.values:
+        from ctxlint.agents.hooks import HookTable
+        from ctxlint.checks.loading._hooks import hook_problems
+
+        yield from hook_problems(project, HookTable(file.values["hooks"], path, scope), folder)
+    if file.values.get("mcpServers"):
+        yield Problem(
+            place("mcpServers"),
+            "Claude Code does not read `mcpServers` in settings, so these servers do not start.",
+            f"Move them to `{'~/.claude.json' if scope == 'user' else '.mcp.json'}`.",
+        )
     for pattern in file.values.get("claudeMdExcludes", ()):
         if not re.match(r"\*\*|/|[A-Za-z]:|\{", pattern):
             proper = "**/" + re.sub(r"^(?:\.{1,2}/|~/)+", "", pattern)
@@ -63,7 +110,7 @@ def _of_file(project: Project, path: str, folder: str) -> Iterator[Problem]:
             "A relative `autoMemoryDirectory` is ignored.",
             "Give an absolute path, or one that starts with `~/`.",
         )
-    if any(
+    if scope in ("project", "local") and any(
         dig(file.values, "pluginConfigs", name, "options", "instructionFiles")
         for name in facts()["agents-md-plugins"]
     ):
@@ -73,7 +120,7 @@ def _of_file(project: Project, path: str, folder: str) -> Iterator[Problem]:
             "Import the file with `@AGENTS.md`, which works for everyone.",
         )
     if style := file.values.get("outputStyle"):
-        styles = launch(project, folder, shared=True).offerings.styles
+        styles = launch(project, folder, shared=not project.outside).offerings.styles
         # A name that is like none of the project's may be a personal style or a plugin's.
         for name, offer in styles.items() if style not in styles else ():
             stem = posixpath.basename(offer.place).removesuffix(".md")

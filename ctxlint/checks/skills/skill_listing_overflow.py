@@ -2,8 +2,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ctxlint.agents import listing
+from ctxlint.agents.catalog import has_plugins
 from ctxlint.agents.client import units
-from ctxlint.agents.launch import launch
+from ctxlint.agents.launch import checked_launch
+from ctxlint.agents.offerings import Offerings
 from ctxlint.findings import Problem, plural, quote
 from ctxlint.project.files import Project
 
@@ -11,7 +13,17 @@ _NAMED = 5
 
 
 def check_project(project: Project) -> Iterator[Problem]:
-    started = launch(project, model=project.settings.model, shared=True).offerings
+    problems = list(_of(checked_launch(project).offerings, "The skill listing is"))
+    if has_plugins(project):
+        from ctxlint.agents.plugins.additions import installed_alone, working_plugins
+
+        for plugin in working_plugins(project):
+            alone = installed_alone(project, plugin, project.settings.model)
+            problems += _of(alone, f"With {quote(plugin.name)} alone installed, the listing is")
+    yield from {(problem.span, problem.advice): problem for problem in problems}.values()
+
+
+def _of(started: Offerings, subject: str) -> Iterator[Problem]:
     notes = {entry.path: entry.note for entry in started.listed}
     limit, dropped = listing.description_limit(started.settings), []
     for offer in started.listed_skills:
@@ -34,7 +46,7 @@ def check_project(project: Project) -> Iterator[Problem]:
         )
         yield Problem(
             first,
-            f"The skill listing is over its budget of {started.listing_budget:,} characters, "
+            f"{subject} over its budget of {started.listing_budget:,} characters, "
             f"so the model sees only the name of {plural(len(dropped), 'skill')}: {names}.",
             "Shorten the descriptions, or set `disable-model-invocation: "
             "true` on those that only people call.",
