@@ -32,6 +32,7 @@ _COMMON_STEMS = frozenset(
     {"index", "readme", "__init__", "skill", "main", "mod", "lib", "app", "page", "route", "layout"}
     | {"utils", "helpers", "types", "config", "constants", "settings", "schema", "models", "base"}
     | {"client", "server", "api", "package", "claude", "agents", "overview", "setup", "test"}
+    | {"migration"}
 )
 _SEVERAL_WORDS = re.compile(r"[^\W_][-_.][^\W_]|[a-z][A-Z]|^[A-Z]{4}")
 _SOURCE = re.compile(r"\.(?:py|[cm]?[jt]sx?|sh|rb|rs|go|java|kt)\Z")
@@ -170,7 +171,7 @@ class Places:
             ending = f"/{posixpath.basename(folder)}/{name}"
             ranked = [(shared, p) for shared, p in ranked if f"/{p}".endswith(ending)]
         elif folder and not _SEVERAL_WORDS.search(stem):
-            ranked = [(shared, p) for shared, p in ranked if shared > 1]
+            ranked = [(shared, p) for shared, p in ranked if shared > 1 and _is_akin(path, p)]
         if len(ranked) == 1 or (ranked and ranked[0][0] > ranked[1][0]):
             yield ranked[0][1]
 
@@ -211,6 +212,12 @@ class Places:
             posixpath.dirname(path): tuple(evidence(self.project, path).split("\n"))
             for path in self.project.by_name.get(".gitignore", ())
         }
+
+
+def _is_akin(path: str, other: str) -> bool:
+    """Tell whether two paths differ only by added folders, or by one that was renamed."""
+    ours, theirs = set(path.split("/")[:-1]), set(other.split("/")[:-1])
+    return ours <= theirs or theirs <= ours or len(ours - theirs) == len(theirs - ours) == 1
 
 
 def _is_same_sort(path: str, other: str) -> bool:

@@ -41,7 +41,10 @@ def test_a_path_that_is_not_claimed_to_exist_is_quiet(tree, text):
 @pytest.mark.parametrize(
     ("present", "is_named"),
     [
-        ("src/pricing/tariff.py", True),
+        ("src/old/pricing/tariff.py", True),
+        ("src/tariff.py", True),
+        ("src/shop/tariff.py", True),
+        ("src/shop/cart/tariff.py", False),
         ("src/old/tariff.ts", True),
         ("src/old/tariff/zones.py", False),
         ("src/old/tariff.css", False),
