@@ -91,12 +91,14 @@ def command(
         project, examine = commit.project, partial(review_commit, options=options, commit=commit)
     if diff:
         return _show_fixes(_fixed(project, examine, unsafe_fixes))
-    if fix:
-        project = _apply_fixes(_fixed(project, examine, unsafe_fixes))
+    if fixed := fix and _fixed(project, examine, unsafe_fixes):
+        project = _apply_fixes(fixed)
     with showing_progress():
         outcome = examine(project)
         meter = open_meter(project, model, tokens)
         findings = priced(without_copies(project, outcome.findings), meter)
+    if fixed:
+        findings = list(map(fixed.without_dropped_fix, findings))
     if findings or not hook or output != "text":
         _echo(_report(project, outcome, findings, output))
     if hook and not outcome.failures and (change := launch_change(commit)):

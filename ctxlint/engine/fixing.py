@@ -5,7 +5,7 @@ from bisect import bisect_left, insort
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ctxlint.engine.running import check_module
@@ -39,6 +39,11 @@ class Fixed:
 
     def drop(self, change: Change, reason: str) -> None:
         self.dropped[_identity(change.finding)] = reason
+
+    def without_dropped_fix(self, finding: Finding) -> Finding:
+        if _identity(finding) not in self.dropped:
+            return finding
+        return replace(finding, problem=replace(finding.problem, fix=None))
 
 
 def fix(project: Project, wanted: Examine, everything: Examine, unsafe: bool) -> Fixed:

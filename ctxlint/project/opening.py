@@ -1,7 +1,9 @@
 """Finds the project that a command is about."""
 
 import os
+from bisect import bisect_left
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from ctxlint.errors import CtxlintError
@@ -27,9 +29,24 @@ def open_project(
     cache = user_cache(str(root)) if use_cache else Cache(None)
     whole = len(named) < len(places) or not by_name
     settings = load_settings(root)
-    return Project(
-        root, settings, named=() if whole else named, outside=outside, cache=cache, listed=listed
-    )
+    named = [] if whole else [_as_listed(root, path, listed().paths) for path in named]
+    return Project(root, settings, named=named, outside=outside, cache=cache, listed=listed)
+
+
+def _as_listed(root: Path, path: str, listed: Sequence[str]) -> str:
+    """Return a path as git spells it. macOS and Windows take any case, and macOS NFD for NFC."""
+    following = listed[(at := bisect_left(listed, path)) : at + 1]
+    if any(f"{each}/".startswith(f"{path}/") for each in following):
+        return path
+    from unicodedata import normalize
+
+    wanted, depth = normalize("NFC", path).lower(), path.count("/") + 1
+    for other in sorted({"/".join(each.split("/")[:depth]) for each in listed}):
+        if normalize("NFC", other).lower() == wanted:
+            with suppress(OSError):
+                if os.path.samefile(root / path, root / other):
+                    return other
+    return path
 
 
 def _place(path: str) -> Path:

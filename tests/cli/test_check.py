@@ -3,10 +3,11 @@ import os
 import signal
 import subprocess
 import sys
+import unicodedata
 from pathlib import Path
 
 import pytest
-from samples import CALLER, CALM, CLOCK_HELPER, DEAD_IMPORT, SHOUT
+from samples import CALLER, CALM, CLOCK_HELPER, DEAD_IMPORT, KEY, SHOUT
 
 from ctxlint.checks.instructions import aggressive_phrasing
 
@@ -151,3 +152,28 @@ def test_a_failure_of_one_front_end_hides_nothing_of_the_other(tree, monkeypatch
     monkeypatch.setattr("ctxlint.python.analysis.prompt_texts", lambda project: 1 / 0)
     outcome = tree.write({"CLAUDE.md": SHOUT, "bot.py": CALLER}).run("check")
     assert (outcome.status, RULE in outcome.out) == (2, True)
+
+
+@pytest.mark.parametrize(
+    "typed", ["배송/claude.md", unicodedata.normalize("NFD", "배송/CLAUDE.md")]
+)
+def test_a_name_in_another_case_or_in_nfd_means_the_file_that_git_lists(tree, typed):
+    tree.write({"배송/CLAUDE.md": DEAD_IMPORT}).commit()
+    if not os.path.exists(typed):  # On Linux, an ignored hard link stands in for the second name.
+        tree.write({".git/info/exclude": typed})
+        os.makedirs(os.path.dirname(typed), exist_ok=True)
+        os.link("배송/CLAUDE.md", typed)
+    assert [found["path"] for found in tree.findings("dead-import", typed)] == ["배송/CLAUDE.md"]
+
+
+def test_user_adds_personal_files(tree):
+    (Path.home() / ".claude").mkdir()
+    (Path.home() / ".claude/CLAUDE.md").write_text(f"CRITICAL: {CALM}\nSend {KEY}\n")
+    tree.write({"CLAUDE.md": CALM})
+    assert tree.run("check").status == 0
+    for output in ("text", "json", "sarif", "github"):
+        outcome = tree.run("check", "--user", "--format", output)
+        assert (outcome.status, "secret-in-context" in outcome.out) == (1, True)
+    outcome = tree.run("check", "--user", "--fix", "--unsafe-fixes")
+    assert "CRITICAL" in (Path.home() / ".claude/CLAUDE.md").read_text()
+    assert "outside the project" in outcome.err and "mends" not in outcome.out

@@ -1,18 +1,20 @@
 """The cache never changes an answer."""
 
 import os
-import shutil
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from samples import CALLER, CALM, CLOCK_HELPER, SHOUT, STABLE_HELPER
 
 from ctxlint.engine import front_ends
+from ctxlint.engine.reuse import recall, remember
 from ctxlint.project import cache, disk
+from ctxlint.project.opening import open_project
 
 SKILL = "---\nname: pack\ndescription: {}\n---\n\nPack the parcels. See `docs/a.md`.\n"
+READER = CALLER.replace("+ POLICY", '+ POLICY + open("prompts/policy.txt").read()')
 CONTENTS = {
     "CLAUDE.md": [SHOUT, CALM, "@docs/a.md\n", "Read `docs/b.md`, then run `make test`.\n"],
     "AGENTS.md": [SHOUT, CALM, Path("docs/a.md"), Path("docs/b.md")],
@@ -21,12 +23,18 @@ CONTENTS = {
     "Makefile": ["test:\n\ttrue\n", "lint:\n\ttrue\n"],
     ".claude/skills/pack/SKILL.md": [SKILL.format("Packs."), SKILL.format("Use when packing.")],
     "helper.py": [CLOCK_HELPER, STABLE_HELPER],
-    "bot.py": [CALLER, "import helper\n", "import anthropic\nsystem_prompt = (\n"],
+    "bot.py": [CALLER, READER, "import helper\n", "import anthropic\nsystem_prompt = (\n"],
+    "prompts/policy.txt": [SHOUT, CALM],
+    "notes.txt": [CALM],
+    "tests/test_bot.py": [CALLER, CALM],
+    "docs/pyproject.toml": ["", '[tool.ctxlint]\nignore = ["instructions"]\n'],
     ".gitignore": ["docs/\n", "helper.py\n"],
     "ctxlint.toml": ['exclude = ["docs/"]', "thresholds.instruction-lines = 1", 'model = "x"'],
 }
 PATHS = st.sampled_from(list(CONTENTS))
-STEP = st.tuples(st.sampled_from(["edit", "edit", "delete", "rename"]), PATHS, st.integers(0, 3))
+STEP = st.tuples(
+    st.sampled_from(["edit", "edit", "delete", "rename", "stage"]), PATHS, st.integers(0, 3)
+)
 
 
 def answer(tree, *arguments):
@@ -63,21 +71,36 @@ def settled(monkeypatch):
 
 
 @pytest.mark.parametrize("clock", ["stopped_clock", "settled"])
+@settings(max_examples=15)
 @given(steps=st.lists(STEP, min_size=1, max_size=5))
 def test_cached_and_uncached_runs_agree(tree, request, clock, steps):
     request.getfixturevalue(clock)
-    for entry in tree.root.iterdir():
-        shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
+    tree.clear()
     for path in list(CONTENTS)[:-2]:
-        put(tree, path, 0)
+        put(tree, path, 1 if path == "bot.py" else 0)
+    tree.write({"stamp": os.urandom(4).hex()}).commit()
     answer(tree)
     for action, path, choice in steps:
         if action == "edit":
             put(tree, path, choice)
+        elif action == "stage":
+            tree.git("add", "-A")
         elif os.path.lexists(path):
             os.unlink(path) if action == "delete" else os.replace(path, f"{path}.old")
-        for focus in ([path] if os.path.lexists(path) else [], []):
-            assert answer(tree, *focus) == answer(tree, *focus, "--no-cache")
+        named = [path] if os.path.lexists(path) else []
+        for arguments in (named, ["--hook", *named], []):
+            assert answer(tree, *arguments) == answer(tree, *arguments, "--no-cache")
+
+
+def test_a_result_outlives_the_files_that_it_did_not_ask_about(tree):
+    project = open_project()
+    remember(project, "scripts", project.paths_ending(".py"))
+    project = open_project()
+    remember(project, "all", project.paths)
+    tree.write({"notes.txt": ""})
+    assert (recall(open_project(), "scripts"), recall(open_project(), "all")) == ([], None)
+    tree.write({"a.py": ""})
+    assert recall(open_project(), "scripts") is None
 
 
 def test_an_edit_to_markdown_does_not_analyse_python_again(tree, monkeypatch):

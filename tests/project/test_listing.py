@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from ctxlint.project.cache import user_cache
 from ctxlint.project.opening import open_project
 
 FILES = {
@@ -81,3 +82,12 @@ def test_a_link_and_its_target_are_one_source(tree):
     project = open_project()
     assert project.read("CLAUDE.md") is project.read("AGENTS.md")
     assert project.read("CLAUDE.md").text == "a\nb\n"
+
+
+@pytest.mark.parametrize(
+    ("platform", "folder"),
+    [("linux", ".cache/ctxlint"), ("darwin", "Library/Caches/ctxlint"), ("win32", "ctxlint/Cache")],
+)
+def test_the_cache_lies_where_the_system_keeps_caches(monkeypatch, platform, folder):
+    monkeypatch.setattr("sys.platform", platform)
+    assert user_cache("").folder == Path.home() / folder
