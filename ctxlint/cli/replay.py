@@ -10,7 +10,7 @@ from ctxlint.cli._options import format_option
 from ctxlint.cli._progress import showing_progress
 from ctxlint.errors import CtxlintError
 from ctxlint.logs.origins import locate_sources
-from ctxlint.logs.replay import Replay
+from ctxlint.logs.replay import replay
 from ctxlint.logs.summary import Summary
 from ctxlint.project.opening import open_project
 from ctxlint.report.replay_json import ReplayJson
@@ -59,7 +59,7 @@ def command(
     each = document.add if output == "json" else lambda request: None
     # JSON is printed as it is made, which would run into the line of progress.
     with nullcontext() if output == "json" and sys.stdout.isatty() else showing_progress():
-        summary = Replay().run(list(dict.fromkeys(logs)), model, each)
+        summary = replay(list(dict.fromkeys(logs)), model, each)
     if not summary.requests:
         raise CtxlintError(_why_empty(summary))
     own_paths = {project.real(os.path.realpath(log).replace(os.sep, "/")) for log in logs}

@@ -3,27 +3,15 @@
 import json
 import re
 from hashlib import blake2b
-from typing import Any, Literal, NamedTuple
-from urllib.parse import unquote
+from typing import Any, NamedTuple
 
 from ctxlint.caching.blocks import Block, BlockKind, Marker
 from ctxlint.caching.providers import Provider, caching_rules, find_provider
 from ctxlint.caching.sizes import find_overheads, plain_tool
+from ctxlint.logs.apis import Api, Json, first_of, model_of
 from ctxlint.prompt import Part
 from ctxlint.tokens.models import find_model
 
-Api = Literal["anthropic", "chat", "responses", "converse", "gemini"]
-Json = dict[str, Any]
-
-_API_BY_PATH: dict[str, Api] = {
-    r"/chat/completions$": "chat",
-    r"/responses$": "responses",
-    r"/converse(-stream)?$": "converse",
-    r":(streamG|g)enerateContent$": "gemini",
-    r"/messages$|/invoke(-with-response-stream)?$|:(streamR|r)awPredict$": "anthropic",
-}
-_NOT_A_COMPLETION = re.compile(r"count[_-]?tokens|input_tokens|embed|moderations|/threads", re.I)
-_MODEL_IN_PATH = re.compile(r"/(?:models?|deployments)/(.+?)(?:/[a-z/-]+|:[a-zA-Z]+)$")
 _SERVER_SIDE = ("previous_response_id", "conversation", "cachedContent", "mcp_servers")
 _SYSTEM_ROLES = ("system", "developer")
 _MARKER_KEYS = ("cache_control", "prompt_cache_breakpoint")
@@ -52,31 +40,9 @@ class Layout(NamedTuple):
     has_media: bool
 
 
-def api_of(body: Json, url: str) -> Api | None:
-    """Return whose format a body is in, or None if it does not ask a model for a reply."""
-    path = _path(url)
-    if _NOT_A_COMPLETION.search(path):
-        return None
-    if "contents" in body:
-        return "gemini"
-    if not isinstance(body.get("messages"), list):
-        is_embedding = "embed" in str(body.get("model"))
-        has_input = "input" in body and "model" in body and not is_embedding
-        return "responses" if has_input and (not path or path.endswith("/responses")) else None
-    if not all(isinstance(first, dict) and "role" in first for first in body["messages"][:1]):
-        return None
-    for pattern, api in _API_BY_PATH.items():
-        if re.search(pattern, path):
-            return api
-    if body.keys() & {"modelId", "toolConfig", "inferenceConfig"}:
-        return "converse"
-    return "anthropic" if body.keys() & {"system", "anthropic_version"} else "chat"
-
-
 def lay_out(body: Json, url: str, api: Api, usual_model: str | None) -> Layout:
     """Return a body's blocks. `usual_model` stands in for a model whose price is not known."""
-    in_path = _MODEL_IN_PATH.search(_path(url))
-    model = str(body.get("model") or body.get("modelId") or (in_path[1] if in_path else "unknown"))
+    model = model_of(body, url)
     if usual_model and find_model(model).prices is None:
         model = usual_model
     builder = _Builder(model, api)
@@ -93,10 +59,6 @@ def lay_out(body: Json, url: str, api: Api, usual_model: str | None) -> Layout:
         is_partial,
         builder.has_media,
     )
-
-
-def _path(url: str) -> str:
-    return unquote(url.partition("?")[0]).rstrip("/")
 
 
 class _Builder:
@@ -343,14 +305,6 @@ def _thought(piece: Json) -> str:
 
 def _unmarked(piece: Json) -> Json:
     return {key: value for key, value in piece.items() if key not in _MARKER_KEYS}
-
-
-def first_of(table: Json, *keys: str) -> Any:
-    """Return the value of the first of these keys that has one."""
-    for key in keys:
-        if table.get(key):
-            return table[key]
-    return None
 
 
 def _listed(value: Any) -> list[Any]:

@@ -9,6 +9,7 @@ from ctxlint.source import Span
 
 _ANCHOR = 24  # Characters before a change that identify its place.
 _NEARBY = 200
+_STRAY_SHARE = 0.1
 _MOST_BREAKS = 200  # Past this many, misses are grouped only by their kind.
 # In a history the text beside a change is the users', and differs for each conversation.
 _PLACELESS = (Kind.WINDOW, Kind.EDIT, Kind.EXPIRY, Kind.PROVIDER, Kind.LOOK_BACK)
@@ -23,11 +24,17 @@ class Break:
     example: Miss
     place: Place  # Of the example, and of the request that it was compared with.
     earlier: Place
-    count: int = 0
-    tokens: int = 0  # Sent again, and not read.
-    tokens_saved: int = 0  # What a fix would have had read, and the dollars that it would save.
-    usd: float = 0
+    tokens: int  # Sent again, and not read.
+    tokens_saved: int  # What a fix would have had read, and the dollars that it would save.
+    usd: float
+    count: int = 1
     source: Span | None = None
+
+    def absorb(self, other: "Break") -> None:
+        self.count += other.count
+        self.tokens += other.tokens
+        self.tokens_saved += other.tokens_saved
+        self.usd += other.usd
 
 
 class Breaks:
@@ -35,25 +42,37 @@ class Breaks:
         self._groups: dict[tuple[str, str, str], list[Break]] = {}
         self._count = 0
 
-    def add(self, miss: Miss, place: Place, earlier: Place, usd: float, tokens_saved: int) -> None:
+    def add(self, new: Break) -> None:
+        miss = new.example
         family = Kind.TEXT if miss.kind in _VALUES else miss.kind
         alike = self._groups.setdefault((family, miss.part, miss.label), [])
         found = next((each for each in alike if _is_same_place(miss, each.example)), None)
         if found is None and alike and self._count >= _MOST_BREAKS:
             found = alike[-1]
         if found is None:
-            alike.append(found := Break(miss, place, earlier))
+            alike.append(new)
             self._count += 1
-        elif _is_better_example(miss, found.example):
-            found.example, found.place, found.earlier = miss, place, earlier
-        found.count += 1
-        found.tokens += miss.tokens
-        found.tokens_saved += tokens_saved
-        found.usd += usd
+            return
+        if _is_better_example(miss, found.example):
+            found.example, found.place, found.earlier = miss, new.place, new.earlier
+        found.absorb(new)
 
-    def ranked(self) -> list[Break]:
-        every = (each for group in self._groups.values() for each in group)
-        return sorted(every, key=lambda each: (-each.usd, -each.tokens))
+    def merged(self) -> list[Break]:
+        return [each for group in self._groups.values() for each in _without_strays(group)]
+
+
+def _without_strays(alike: list[Break]) -> list[Break]:
+    """Fold in the rare misses that began further on only because two values started alike."""
+    kept: list[Break] = []
+    for found in sorted(alike, key=lambda each: -each.count):
+        lead = found.example.difference.lead if found.example.difference else ""
+        common = (each for each in kept if found.count <= each.count * _STRAY_SHARE)
+        main = next((each for each in common if _lead(each.example)[-_ANCHOR:] in lead), None)
+        if main and main.example.kind is found.example.kind:
+            main.absorb(found)
+        else:
+            kept.append(found)
+    return kept
 
 
 def _lead(miss: Miss) -> str:

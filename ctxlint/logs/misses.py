@@ -1,5 +1,6 @@
 """Says why a request did not read from the cache what an earlier one had already sent."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ctxlint.caching.blocks import Block, Prompt
@@ -89,40 +90,44 @@ def _has_changed(sent: Sent, likeness: Likeness) -> bool:
     if any(block.part != "messages" or block.kind == "setting" for block in (old, blocks[at])):
         return True
     # The last message was sent one way when it was new, and another way in the history.
-    shares_a_turn = (
-        at > 0 and blocks[at - 1].part == "messages" and blocks[at - 1].kind != "setting"
-    )
-    is_alike = old.text in blocks[at].text or blocks[at].text in old.text
+    last = blocks[at - 1]
+    shares_a_turn = at > 0 and last.part == "messages" and last.kind != "setting"
+    is_alike = likeness.after > 0 or old.text in blocks[at].text or blocks[at].text in old.text
     return at <= newest_turn(blocks) < len(blocks) and (shares_a_turn or is_alike)
 
 
 def _change(sent: Sent, likeness: Likeness, lost: int) -> Miss:
     earlier, at = likeness.earlier, likeness.at
     old, new = earlier.prompt.blocks[at], sent.prompt.blocks[at]
-    whole = Difference("", old.text[:CONTEXT], new.text[:CONTEXT])
     if setting := next((b for b in (new, old) if b.kind == "setting" and b.text), None):
         values = (_setting_text(each.prompt, setting) for each in (earlier, sent))
         return Miss(Kind.SETTING, setting.part, setting.label, Difference("", *values), lost)
     if "tools" in (old.part, new.part) and (old.label, old.part) != (new.label, new.part):
-        names = [_tool_names(each.prompt) for each in (earlier, sent)]
+        names = [_tool_names(each.prompt.blocks[at:]) for each in (earlier, sent)]
         kind = Kind.ORDER if sorted(names[0]) == sorted(names[1]) else Kind.TOOLS
-        _, difference = first_difference(*(", ".join(each) for each in names))
-        return Miss(kind, "tools", "", difference._replace(lead=""), lost)
+        lists = (", ".join(each) or "(no more tools)" for each in names)
+        return Miss(kind, "tools", "", Difference("", *lists), lost)
 
-    was_later = sent.hashes[at] in earlier.hashes[at + 1 :]
-    comes_later = earlier.hashes[at] in sent.hashes[at + 1 :]
-    if was_later and comes_later:
+    whole = Difference("", old.text[:CONTEXT], new.text[:CONTEXT])
+    dropped = _dropped_blocks(sent, earlier, at)
+    newest = newest_turn(sent.prompt.blocks)
+    if dropped and earlier.hashes[at] in sent.hashes[at + 1 : newest]:
         return Miss(Kind.ORDER, new.part, "", whole, lost)
-    is_history = old.part == new.part == "messages" and newest_turn(sent.prompt.blocks) < len(
-        sent.hashes
-    )
-    if was_later and is_history:
+    if any(block.label == "assistant" for block in dropped):
         return Miss(Kind.WINDOW, "messages", "", whole, lost)
     kind, difference = first_difference(old.text, new.text)
-    if is_history and kind is Kind.TEXT:
+    has_history = newest < len(sent.hashes)
+    if kind is Kind.TEXT and has_history and old.part == new.part == "messages":
         kind = Kind.EDIT
     part = old.part if old.part != "messages" else new.part
     return Miss(kind, part, new.label if new.kind == "tool" else "", difference, lost)
+
+
+def _dropped_blocks(sent: Sent, earlier: Sent, at: int) -> Sequence[Block]:
+    """Return what the earlier request had before the block that now stands at this place."""
+    later = earlier.hashes[at:]
+    count = later.index(sent.hashes[at]) if sent.hashes[at] in later else 0
+    return earlier.prompt.blocks[at : at + count]
 
 
 def _setting_text(prompt: Prompt, setting: Block) -> str:
@@ -130,8 +135,8 @@ def _setting_text(prompt: Prompt, setting: Block) -> str:
     return next(same, "(not set)")
 
 
-def _tool_names(prompt: Prompt) -> list[str]:
-    return [block.label for block in prompt.blocks if block.kind == "tool"]
+def _tool_names(blocks: Sequence[Block]) -> list[str]:
+    return [block.label for block in blocks if block.kind == "tool"]
 
 
 def _end_of_shared(sent: Sent, likeness: Likeness) -> Difference | None:

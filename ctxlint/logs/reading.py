@@ -9,7 +9,8 @@ from contextlib import closing
 from typing import NamedTuple
 
 from ctxlint.errors import CtxlintError
-from ctxlint.logs.bodies import Layout, api_of, lay_out
+from ctxlint.logs.apis import api_of
+from ctxlint.logs.bodies import Layout, lay_out
 from ctxlint.logs.cassettes import cassette_records, is_cassette
 from ctxlint.logs.json_logs import Records, is_one_list, line_records, list_records
 from ctxlint.logs.records import Exchange, exchange_in, members

@@ -10,7 +10,7 @@ from email.utils import parsedate_to_datetime
 from typing import Any, NamedTuple
 
 from ctxlint.caching.usage import Usage
-from ctxlint.logs.bodies import Json, first_of
+from ctxlint.logs.apis import Json, first_of
 from ctxlint.logs.json_logs import LIST_KEYS
 from ctxlint.logs.replies import recorded_usage
 from ctxlint.logs.skips import Unreadable

@@ -14,7 +14,8 @@ _MEMORY_BYTES = 50_000_000
 _BYTES_PER_BLOCK = 40
 _ANCHOR = 48  # Characters.
 _MOST_COMPARED = 4  # Changed blocks that are compared with the ones that they replace.
-_SAME_PROMPT_TOKENS = 200
+_MANY_TOKENS = 200
+_OPENING_TOKENS = 4
 
 
 @dataclass(slots=True, eq=False)
@@ -62,7 +63,7 @@ class Relatives:
         if depth in (len(sibling.hashes), len(sent.hashes)):
             return Likeness(sibling, depth, sent.prompt.sizes[depth], 0)
         candidates = dict.fromkeys([sibling, *filter(None, self._holders(sent, depth))])
-        compared = (_likeness(sent, earlier) for earlier in candidates)
+        compared = (_likeness(sent, earlier, depth) for earlier in candidates)
         return max(compared, key=lambda each: (each.shared, each.earlier.number))
 
     def add(self, sent: Sent, new_bytes: int) -> None:
@@ -110,42 +111,50 @@ def _is_setting(block: Block) -> bool:
     return block.kind == "setting"
 
 
-def _likeness(sent: Sent, earlier: Sent) -> Likeness:
+def _likeness(sent: Sent, earlier: Sent, depth: int) -> Likeness:
+    """`depth` is how many of the request's leading blocks any earlier request had."""
     blocks, sizes = sent.prompt.blocks, sent.prompt.sizes
     pairs = enumerate(zip(sent.hashes, earlier.hashes, strict=False))
     first = next((at for at, (new, old) in pairs if new != old), None)
     if first is None:
         first = min(len(sent.hashes), len(earlier.hashes))
         return Likeness(earlier, first, sizes[first], 0)
+
+    before, after, has_opening = sizes[first], 0, False
+    system_tokens = new_system_tokens = 0
+    for at, head, rest in _shared_tokens(sent, earlier, first):
+        before += head if at == first else 0
+        after += rest if at == first else head + rest
+        if blocks[at].part == "system":
+            size = sizes[at + 1] - sizes[at]
+            system_tokens += size
+            new_system_tokens += size * (head + rest < min(size // 10, _MANY_TOKENS))
+            has_opening |= head >= _OPENING_TOKENS
+    # Two agents may read one transcript, each with a cache of its own. A template that is nearly
+    # all retrieved text differs as much, but it keeps its opening and never comes twice.
+    is_template = has_opening and depth <= first
+    if new_system_tokens >= max(_MANY_TOKENS, system_tokens * 0.9) and not is_template:
+        after = 0
+    if before - sizes[first] + after < _MANY_TOKENS:
+        # No marker can stand between the options and the first message.
+        before -= sum(block.overhead for block in takewhile(_is_setting, reversed(blocks[:first])))
+    return Likeness(earlier, first, before, after)
+
+
+def _shared_tokens(sent: Sent, earlier: Sent, first: int) -> Iterator[tuple[int, int, int]]:
+    """Yield each block's index from `first` on, and its old tokens before and after any change."""
+    blocks, sizes = sent.prompt.blocks, sent.prompt.sizes
     old, new = set(earlier.hashes[first:]), set(sent.hashes[first:])
-    gone = [
-        block
-        for block, key in zip(earlier.prompt.blocks[first:], earlier.hashes[first:], strict=True)
-        if key not in new
-    ][:_MOST_COMPARED]
-    before, after, changed_head = sizes[first], 0, 0
+    pairs = zip(earlier.prompt.blocks[first:], earlier.hashes[first:], strict=True)
+    gone = [block for block, key in pairs if key not in new][:_MOST_COMPARED]
     for at in range(first, newest_turn(blocks)):
         size, block = sizes[at + 1] - sizes[at], blocks[at]
         if sent.hashes[at] in old:
-            after += 0 if _is_setting(block) else size
-            continue
-        head = rest = 0
-        if replaced := next(
-            (b for b in gone if (b.part, b.kind) == (block.part, block.kind)), None
-        ):
-            gone.remove(replaced)
-            ends = shared_ends(replaced.text, block.text)
-            head, rest = (size * length // max(len(block.text), 1) for length in ends)
-        before += head if at == first else 0
-        after += rest if at == first else head + rest
-        if block.part == "system" and head + rest < min(size // 10, _SAME_PROMPT_TOKENS):
-            changed_head += size
-    # Two agents may read one transcript. With instructions of its own, each has its own cache.
-    system = sum(
-        sizes[n + 1] - sizes[n] for n, block in enumerate(blocks) if block.part == "system"
-    )
-    is_another_prompt = changed_head >= max(_SAME_PROMPT_TOKENS, system * 0.9)
-    if not after and before - sizes[first] < _SAME_PROMPT_TOKENS:
-        # No marker can stand between the options and the first message.
-        before -= sum(b.overhead for b in takewhile(_is_setting, reversed(blocks[:first])))
-    return Likeness(earlier, first, before, 0 if is_another_prompt else after)
+            yield at, 0, 0 if _is_setting(block) else size
+        elif alike := [each for each in gone if (each.part, each.kind) == (block.part, block.kind)]:
+            gone.remove(alike[0])
+            head, rest = shared_ends(alike[0].text, block.text)
+            length = max(len(block.text), 1)
+            yield at, size * head // length, size * rest // length
+        else:
+            yield at, 0, 0

@@ -231,3 +231,28 @@ def test_markers_that_a_proxy_adds_are_not_missed(tree):
 def test_a_file_in_a_block_of_an_unknown_kind_is_not_counted_as_text(tree):
     video = {"type": "video_url", "video_url": {"url": "data:video/mp4;base64," + "Ab3/" * 50_000}}
     assert replay(tree, [ask("Hi", [video])])["tokens"] < 2000
+
+
+def test_a_note_that_moves_to_the_end_is_no_window(tree):
+    def with_note(said):
+        return [*said[:-1], {"role": "user", "content": "Be brief."}, said[-1]]
+
+    log = [chat(POLICY, with_note(history("a", turn))) for turn in range(1, 5)]
+    assert causes(replay(tree, log)) == [("edit", "messages", 3)]
+
+
+def test_a_system_prompt_of_retrieved_text_loses_the_history(tree):
+    def system(turn):
+        return "Answer from these notes alone.\n" + " ".join(
+            f"{'wxyz'[turn]}{n}" for n in range(900)
+        )
+
+    log = [chat(system(turn), history("a", turn + 3)) for turn in range(4)]
+    assert causes(replay(tree, log)) == [("text", "system", 3)]
+
+
+def test_values_that_happen_to_start_alike_are_one_break(tree):
+    notes = [f"{name} {prose(name, 40)} ends" for name in "abcdefghijklmno"]
+    notes.append(notes[-1].replace("ends", "stops"))
+    log = [ask(marked(f"{POLICY}\nNotes:\n{note}")) for note in notes]
+    assert causes(replay(tree, log)) == [("text", "system", 15)]
