@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 from samples import DEAD_IMPORT, KEY, SHOUT, long_instructions
 
+from ctxlint.guard.edits import content_after
+
 OTHER_KEY = KEY.replace("Zq8vR2mX7kLp", "Hn3cV7bM1xWd")
 GOOD = "CI signs in with the token in the `DEPLOY_TOKEN` variable.\n"
 TWO_FACTS = (
@@ -160,6 +162,23 @@ def test_only_what_the_edit_adds_is_judged(agent, tree, old, new, verdict):
     assert agent.edit("CLAUDE.md", old, new)[0] == verdict
 
 
+def test_an_old_problem_stays_old_when_its_own_words_change(agent, tree):
+    path = ".claude/agents/scout.md"
+    tree.write({path: "Looks for parcels.\n"})
+    assert agent.write(".claude/agents/other.md", "Finds parcels.\n")[0] != "silent"
+    assert agent.edit(path, "Looks for", "Finds")[0] == "silent"
+
+
+def test_an_old_problem_stays_old_in_a_file_that_git_ignores(agent, tree):
+    tree.write({".gitignore": "CLAUDE.local.md\n", "CLAUDE.local.md": f"Sign in with {KEY}\n"})
+    assert agent.edit("CLAUDE.local.md", "Sign", "Log")[0] == "silent"
+
+
+def test_deleting_a_lines_text_deletes_its_line_end():
+    change = {"old_string": "two", "new_string": ""}
+    assert content_after(b"one\r\ntwo\r\nthree\r\n", change) == b"one\r\nthree\r\n"
+
+
 def test_one_files_size_does_not_excuse_anothers(agent, tree):
     tree.write({"CLAUDE.md": long_instructions(900)})
     verdict, words = agent.write("web/CLAUDE.md", long_instructions(700).replace("Bay", "Dock"))
@@ -246,7 +265,15 @@ def test_the_projects_settings_apply_to_its_memory_too(agent, tree, memory):
 
 
 @pytest.mark.parametrize(
-    "path", ["main.go", "bot.py", "package.json", "README.md", ".claude/worktrees/w/docs/a.md"]
+    "path",
+    [
+        "main.go",
+        "bot.py",
+        "package.json",
+        "README.md",
+        ".claude/worktrees/w/docs/a.md",
+        ".claude/plans/a.md",
+    ],
 )
 def test_other_files_are_passed_before_anything_heavy_is_imported(tree, path):
     tree.write({"CLAUDE.md": "Read @docs/rules.md and `README.md`.\n", "docs/rules.md": "Hi.\n"})
