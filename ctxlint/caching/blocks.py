@@ -17,6 +17,7 @@ class Block(NamedTuple):
     label: str  # The role of its message, or the name of its tool or setting.
     text: str  # For a tool, its JSON; for media, a digest.
     overhead: int  # Tokens that it takes beside those of its text.
+    call_id: str = ""  # Claude reads the id of a call, so a new one is a change.
 
 
 class Marker(NamedTuple):

@@ -13,6 +13,9 @@ from ctxlint.prompt import Part
 from ctxlint.tokens.models import find_model
 
 _SERVER_SIDE = ("previous_response_id", "conversation", "cachedContent", "mcp_servers")
+# Claude Code opens its system prompt with this line. It differs on each request, yet Claude's
+# cache still hits. Passed on to another provider, it is a change like any other.
+_BILLING_HEADER = "x-anthropic-billing-header:"
 _SYSTEM_ROLES = ("system", "developer")
 _MARKER_KEYS = ("cache_control", "prompt_cache_breakpoint")
 _MEDIA_TYPES = frozenset(
@@ -137,11 +140,11 @@ class _Builder:
             text = "auto"
         if has_tools:
             is_forced = not re.search(r'^auto$|"auto"|"none"', text)
-            overhead = self.overheads.tools_late + self.overheads.forced * is_forced
+            overhead = self.overheads.tools_late + (self.overheads.forced if is_forced else 0)
             self.blocks.append(Block("messages", "setting", "tool_choice", text, overhead))
         thinking = (body.get("additionalModelRequestFields") or body).get("thinking") or {}
         if thinking.get("type") not in (None, "disabled"):
-            overhead = self.overheads.thinking * (thinking["type"] == "enabled")
+            overhead = self.overheads.thinking if thinking["type"] == "enabled" else 0
             self.blocks.append(
                 Block("messages", "setting", "thinking", _to_json(thinking), overhead)
             )
@@ -171,7 +174,7 @@ class _Builder:
             else:
                 self._add_content("messages", role, content)
             for call in message.get("tool_calls") or ():
-                self._add_call(call.get("function") or call.get("custom") or {})
+                self._add_call(call | (first_of(call, "function", "custom") or {}))
             if "cache_control" in message:
                 self._mark(message)
 
@@ -197,7 +200,8 @@ class _Builder:
                 continue
             kind = piece.get("type")
             if type(text := piece.get("text")) is str:
-                self._add(part, "text", role, text)
+                if not text.startswith(_BILLING_HEADER) or self.overheads.rendering != "claude":
+                    self._add(part, "text", role, text)
             elif call := piece if kind == "tool_use" else first_of(piece, *_CALL_KEYS):
                 self._add_call(call)
             elif kind == "tool_result":
@@ -217,11 +221,15 @@ class _Builder:
 
     def _add_call(self, call: Json) -> None:
         given = first_of(call, "input", "arguments", "args") or {}
-        overhead = self.overheads.call + self.overheads.argument * len(given) * (
-            type(given) is dict
-        )
+        arguments = len(given) if type(given) is dict else 0
+        overhead = self.overheads.call + self.overheads.argument * arguments
         text = f"{call.get('name')} {given if type(given) is str else _to_json(given)}"
-        self._add("messages", "call", "assistant", text, overhead)
+        is_id_read = self.overheads.rendering == "claude"
+        call_id = str(call.get("id") or call.get("toolUseId") or "") if is_id_read else ""
+        self.blocks.append(
+            Block("messages", "call", "assistant", text, overhead + self._pending, call_id)
+        )
+        self._pending = 0
 
     def _add_result(self, content: Any) -> None:
         self._pending += self.overheads.result

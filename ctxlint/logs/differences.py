@@ -19,6 +19,7 @@ class Kind(StrEnum):
     SETTING = "setting"
     WINDOW = "window"
     EDIT = "edit"
+    CALL_ID = "call-id"
     EXPIRY = "expiry"
     NO_MARKER = "no-marker"
     EARLY_MARKER = "early-marker"

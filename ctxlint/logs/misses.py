@@ -115,6 +115,8 @@ def _change(sent: Sent, likeness: Likeness, lost: int) -> Miss:
         return Miss(Kind.ORDER, new.part, "", whole, lost)
     if any(block.label == "assistant" for block in dropped):
         return Miss(Kind.WINDOW, "messages", "", whole, lost)
+    if old.text == new.text and old.call_id != new.call_id:
+        return Miss(Kind.CALL_ID, "messages", "", Difference("", old.call_id, new.call_id), lost)
     kind, difference = first_difference(old.text, new.text)
     has_history = newest < len(sent.hashes)
     if kind is Kind.TEXT and has_history and old.part == new.part == "messages":

@@ -104,4 +104,6 @@ def _layout(exchange: Exchange, usual_model: str | None) -> Layout:
     body = exchange.body
     if not isinstance(body, dict) or not (api := api_of(body, exchange.url)):
         raise Unreadable("not a request for a model's reply")
+    if "cache_control" in body and "/invoke" in exchange.url and not exchange.usage:
+        raise Unreadable("Bedrock's `invoke` refuses a top-level `cache_control`")
     return lay_out(body, exchange.url, api, usual_model)

@@ -37,6 +37,9 @@ _WORDS = {
         "An earlier message is rewritten",
         "Send each message as it was first sent, and only add to the history.",
     ),
+    Kind.CALL_ID: Words(
+        "An earlier tool call is given a new id", "Keep the id that the model gave each call."
+    ),
     Kind.EXPIRY: Words(
         "The entry expires between requests, here after {idle}",
         "Ask for the longer lifetime; the saving allows for its dearer writes.",

@@ -114,3 +114,10 @@ def test_claude_adds_a_preamble_for_tools_and_more_for_a_forced_choice(tree):
     bare, auto, forced = (each["tokens"] for each in replay(tree, log)["requests"])
     assert 497 < auto - bare < 530
     assert forced - auto == 93
+
+
+def test_bedrock_refuses_a_top_level_marker(tree):
+    url = "/model/us.anthropic.claude-sonnet-4-6/invoke"
+    bodies = [ask(marked(POLICY)), ask(POLICY, cache_control=MARKER)]
+    (skipped,) = replay(tree, [{"url": url, "body": body} for body in bodies])["skipped"]
+    assert (skipped["first"][0]["line"], "refuses" in skipped["reason"]) == (2, True)

@@ -256,3 +256,20 @@ def test_values_that_happen_to_start_alike_are_one_break(tree):
     notes.append(notes[-1].replace("ends", "stops"))
     log = [ask(marked(f"{POLICY}\nNotes:\n{note}")) for note in notes]
     assert causes(replay(tree, log)) == [("text", "system", 15)]
+
+
+def test_a_call_that_is_given_a_new_id(tree):
+    def turns(call_id, count):
+        call = {"type": "tool_use", "id": call_id, "name": "f", "input": {}}
+        return [*history("a", 1), {"role": "assistant", "content": [call]}, *history("b", count)]
+
+    log = [chat(marked(POLICY), turns(f"c{n}", n)) for n in (3, 4)]
+    assert causes(replay(tree, log)) == [("call-id", "messages", 1)]
+
+
+def test_claude_codes_billing_header_is_no_part_of_the_prompt(tree):
+    headers = [{"type": "text", "text": f"x-anthropic-billing-header: cch={n}"} for n in (1, 2)]
+    result = replay(tree, [ask([header, *marked(POLICY)]) for header in headers])
+    assert (causes(result), result["hit_rate"] > 0) == ([], True)
+    passed_on = [ask([header, *marked(POLICY)], model="gpt-5") for header in headers]
+    assert causes(replay(tree, passed_on)) == [("number", "system", 1)]
