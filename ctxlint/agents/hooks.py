@@ -11,9 +11,10 @@ from ctxlint.agents.client import facts, first_units, units, wrapper
 from ctxlint.agents.entries import Entry, Scope
 from ctxlint.agents.json_files import Fault, dig, is_positive, items_of
 from ctxlint.agents.visible_files import VisibleFiles
+from ctxlint.findings import quote
 
 PREVIEW = "too long: only a preview is sent"
-_CAT = re.compile(r"(?:/usr)?(?:/bin/)?cat +(?P<files>[^|;&<>`()*?\n]+?)")
+_CAT = r"(?:/usr)?(?:/bin/)?cat +(?P<files>[^|;&<>`()*?\n]+?)"
 _FORGIVING = r"(?: +2> */dev/null)?(?P<forgives> *\|\| *(?:true|:|exit 0))?"
 
 
@@ -44,14 +45,15 @@ def hook_faults(events: Any) -> Iterator[tuple[str, Fault]]:
                 yield event, Fault(f"`{event}` is not a hook event", (event,))
         elif not isinstance(entries, list | None):
             yield event, Fault(f"`{event}` must be a list", (event,))
-        elif cause := next(filter(None, map(_entry_fault, entries or ())), None):
+        elif cause := next(filter(None, map(_any_fault, entries or ())), None):
             yield event, Fault(f"a `{event}` {cause}", (event,))
 
 
 def voiding_fault(events: Any) -> Fault | None:
     """The client drops a whole file sooner than go on without a hook that could refuse a tool."""
     guards = facts()["hooks"]["guards"]
-    if isinstance(events, list) and any(dig(item, "event") in guards for item in events):
+    is_one_entry = isinstance(dig(events, "hooks"), list)
+    if is_one_entry or (isinstance(events, list) and any(type(item) is dict for item in events)):
         return Fault("`hooks` must be an object, with a key for each event", ("hooks",))
     if nested := next((event for event in guards if dig(events, "hooks", event)), None):
         return Fault(f"`{nested}` is inside a second `hooks`", (nested,))
@@ -63,7 +65,11 @@ def _entry_fault(entry: Any) -> str | None:
         return "entry has no `hooks` list"
     if not isinstance(entry.get("matcher", ""), str):
         return "`matcher` is not a string"
-    return next(filter(None, map(_action_fault, entry["hooks"])), None)
+    return None
+
+
+def _any_fault(entry: Any) -> str | None:
+    return _entry_fault(entry) or next(filter(None, map(_action_fault, entry["hooks"])), None)
 
 
 def _action_fault(action: Any) -> str | None:
@@ -83,7 +89,7 @@ def start_hooks(visible: VisibleFiles, cwd: str, tables: Iterable[HookTable]) ->
     for table in tables:
         for event, command in _commands(table.events):
             is_start = event == "SessionStart"
-            cat = re.fullmatch(_CAT.pattern + _FORGIVING, command.strip()) if is_start else None
+            cat = re.fullmatch(_CAT + _FORGIVING, command.strip()) if is_start else None
             files = _files(visible, cwd, table, cat["files"]) if cat else ()
             hook = StartHook(table, event, command, files, bool(cat and cat["forgives"]))
             found.setdefault((event, command, table.plugin_folder), hook)
@@ -97,7 +103,7 @@ def _commands(events: Any) -> Iterator[tuple[str, str]]:
             if _entry_fault(entry) or (event == "SessionStart" and not _matches_startup(entry)):
                 continue
             for action in entry["hooks"]:
-                if action.get("async") is not True:
+                if not _action_fault(action) and action.get("async") is not True:
                     words = (action.get("command", action["type"]), *items_of(action.get("args")))
                     yield event, " ".join(map(str, words))
 
@@ -169,8 +175,6 @@ def hook_entries(visible: VisibleFiles, hooks: Iterable[StartHook]) -> Iterator[
 
 def uncounted_hooks(hooks: Iterable[StartHook]) -> Iterator[str]:
     """Yield a phrase for each hook whose output is known only by running it."""
-    from ctxlint.findings import quote
-
     for hook in hooks:
         if not hook.printed:
             yield f"the output of the {hook.event} hook {quote(hook.command)}"

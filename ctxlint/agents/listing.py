@@ -171,7 +171,9 @@ def subagent_line(offer: Offer) -> Entry:
     tools = f"All tools except {', '.join(denied)}" if denied else "All tools"
     if allowed and "*" not in allowed:
         tools = ", ".join(tool for tool in allowed if tool not in denied) or "None"
-    summary = header.text("description").replace("\\n", "\n") or f"Agent from {offer.plugin} plugin"
+    summary = header.text("description").replace("\\n", "\n")
+    if offer.plugin:
+        summary = summary.strip() or f"Agent from {offer.plugin} plugin"
     return offer.entry(f"- {offer.name}: {summary} (Tools: {tools})", "\n")
 
 

@@ -62,7 +62,8 @@ header-keys:
 # A subagent that names none of these, and no MCP tool, is refused. Some depend on the platform.
 tools: >-
   Agent Task AskUserQuestion Artifact Bash CronCreate CronDelete CronList Edit EnterPlanMode
-  EnterWorktree ExitPlanMode ExitWorktree Glob Grep ListAgents ListMcpResourcesTool LSP Monitor
+  EnterWorktree ExitPlanMode ExitWorktree Glob Grep KillShell
+  ListAgents ListMcpResourcesTool LSP Monitor
   NotebookEdit PowerShell PushNotification Read ReadMcpResourceTool RemoteTrigger ReportFindings
   ScheduleWakeup SendMessage Skill TaskCreate TaskGet TaskList TaskOutput TaskStop TaskUpdate
   TodoWrite ToolSearch WebFetch WebSearch Workflow Write

@@ -17,6 +17,7 @@ instructions:
   names: [GEMINI.md]
   names-setting: context.fileName
   names-setting-first: true
+  names-may-be-paths: true
   pick: every
   order: by-path
   on-read: true

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ctxlint.agents.catalog import paths_under
 from ctxlint.agents.client import wrapper
 from ctxlint.agents.entries import Entry
-from ctxlint.agents.json_files import is_positive, strings_of
+from ctxlint.agents.json_files import strings_of
 from ctxlint.agents.other_clients.inline_imports import Importer
 from ctxlint.agents.other_clients.setup import Setup
 from ctxlint.agents.patterns import matches_whole
@@ -30,12 +30,15 @@ class InstructionFiles:
         self.setup, self.visible = setup, setup.visible
         self.facts = setup.facts["instructions"]
         self.importer = Importer(setup)
-        added = [n for n in strings_of(setup.setting(self.facts, "names-setting")) if "/" not in n]
+        given = map(normpath, strings_of(setup.setting(self.facts, "names-setting")))
+        added = [name for name in given if "/" not in name or self.facts.get("names-may-be-paths")]
         own = self.facts["names"]
         names = (*added, *own) if self.facts.get("names-setting-first") else (*own, *added)
         self.names = list(dict.fromkeys(names))
         limit = setup.setting(self.facts, "bytes-setting")
-        self.limit: int | None = int(limit) if is_positive(limit) else self.facts.get("bytes")
+        self.limit: int | None = (
+            limit if type(limit) is int and limit >= 0 else self.facts.get("bytes")
+        )
         self._nested: dict[str, list[Entry]] = {}
 
     @cached_property
@@ -81,7 +84,7 @@ class InstructionFiles:
     @cached_property
     def cut(self) -> Cut | None:
         """Where the limit on the project's files falls, if they pass it."""
-        if not self.limit:
+        if self.limit is None:
             return None
         contents = {path: self._bytes(path) for path in self.chain}
         before, in_all = 0, sum(map(len, contents.values()))
@@ -130,7 +133,7 @@ class InstructionFiles:
     def _entries(self, path: str) -> list[Entry]:
         source, cut, note = self.visible.project.read(path), self.cut, ""
         text = source.text if source else ""
-        if cut and self.limit and path in self.chain[self.chain.index(cut.path) :]:
+        if cut and self.limit is not None and path in self.chain[self.chain.index(cut.path) :]:
             kept = self._bytes(path)[: self.limit - cut.bytes_before if path == cut.path else 0]
             # The length is taken from the raw bytes and the text from the masked source.
             text = text[: len(kept.decode("utf-8-sig", "ignore").replace("\r\n", "\n"))]

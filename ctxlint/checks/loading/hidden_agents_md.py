@@ -1,4 +1,5 @@
 import posixpath
+import re
 from collections.abc import Iterator
 
 from ctxlint.agents.catalog import catalog
@@ -19,7 +20,9 @@ def check_project(project: Project) -> Iterator[Problem]:
     instructions = checked_launch(project).instructions
     hidden: dict[str, list[PromptText]] = {}
     for placed in catalog(project):
-        is_agents = posixpath.basename(placed.path) == "AGENTS.md"
+        # One in a folder such as `.codex/` is for that tool.
+        is_for_another = re.search(r"(?:^|/)\.(?!claude/)", placed.path)
+        is_agents = posixpath.basename(placed.path) == "AGENTS.md" and not is_for_another
         text = text_at(project, placed.path) if is_agents else None
         if (
             not text
