@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 import unicodedata
 from collections.abc import Iterator
 from enum import Enum
@@ -56,7 +57,8 @@ class Destinations:
     def __init__(self, started: AgentLaunch) -> None:
         self._started, self._project = started, started.visible.project
         self._taken: set[str] = set()
-        self._new_skills = 0
+        self._entries: dict[str, set[str]] = {}
+        self._names: dict[tuple[str, str], Iterator[str]] = {}
 
     def origin(self, path: str) -> Origin:
         project = self._project
@@ -82,14 +84,14 @@ class Destinations:
         return next((Destination(Form.DOC, path) for path in paths if path), None)
 
     def skill(self, origin: Origin, title: str, description: str, body: str) -> Destination | None:
-        if _ACTIVE_IN_A_SKILL.search(body) or not self._has_room_for_a_skill():
+        if _ACTIVE_IN_A_SKILL.search(body) or self._listing_room < _LISTING_LINE:
             return None
         if self._started.agent == "claude" and not origin.is_claude_only:
             return None
         folder = ".claude/skills" if origin.is_claude_only else ".agents/skills"
         if not (path := self._free(join(origin.base, folder), title, "/SKILL.md")):
             return None
-        self._new_skills += 1
+        self._listing_room -= _LISTING_LINE
         quoted = json.dumps(re.sub("-{3,}", "-", description), ensure_ascii=False)
         header = f"---\nname: {basename(dirname(path))}\ndescription: {quoted}\n---\n\n"
         return Destination(
@@ -118,7 +120,8 @@ class Destinations:
 
     def _free(self, folder: str, title: str, ending: str) -> str | None:
         """Return an unused path in the folder, or None if the folder will not do."""
-        for name in _names(title):
+        # Each title takes up its numbers where it left off.
+        for name in self._names.setdefault((folder, next(_names(title))), _names(title)):
             path = f"{folder}/{name}{ending}"
             is_skill = ending.startswith("/")
             if not self._exists(dirname(path) if is_skill else path) and not (
@@ -133,8 +136,10 @@ class Destinations:
     def _exists(self, path: str) -> bool:
         """Ignore case and the spelling of accents, as most people's file systems do."""
         folder, _, name = path.rpartition("/")
-        entries = (unicodedata.normalize("NFC", each) for each in self._project.entries(folder))
-        return path.casefold() in self._taken or name.casefold() in map(str.casefold, entries)
+        if folder not in self._entries:
+            names = (unicodedata.normalize("NFC", each) for each in self._project.entries(folder))
+            self._entries[folder] = set(map(str.casefold, names))
+        return path.casefold() in self._taken or name.casefold() in self._entries[folder]
 
     def _is_usable(self, path: str) -> bool:
         """Tell whether a new file there would be committed, under that very path."""
@@ -155,14 +160,14 @@ class Destinations:
         paths = (entry.path.removesuffix("/SKILL.md") for entry in self._started.on_call)
         return {basename(path).removesuffix(".md") for path in paths}
 
-    def _has_room_for_a_skill(self) -> bool:
-        """A skill that is listed without its description is never chosen."""
+    @cached_property
+    def _listing_room(self) -> int:
+        """The columns that are left. Past them a skill has no description, and is never chosen."""
         started = self._started
         if not isinstance(started, Launch):
-            return True
+            return sys.maxsize
         used = sum(len(e.text.encode()) for e in started.listed if e.layer != "subagent")
-        used += bundled_width(started.settings) + _LISTING_LINE * (self._new_skills + 1)
-        return bool(used <= started.offerings.listing_budget)
+        return started.offerings.listing_budget - bundled_width(started.settings) - used
 
 
 def scoped_rule(path: str, patterns: tuple[str, ...]) -> Destination:

@@ -20,6 +20,7 @@ from ctxlint.markdown.authorship import is_generated
 from ctxlint.project.files import Project
 from ctxlint.tokens.estimate import estimate
 
+_LONGEST = 500_000  # Characters. A longer file is data, and would take many seconds to read.
 _INSTRUCTION_FILE = re.compile(r"(?:^|/)(?:CLAUDE|AGENTS|GEMINI)[\w.]*\.md$")
 # Written for people too, so it is never taken apart.
 _FOR_PEOPLE = re.compile(r"(?i)(?:^|/)(?:readme|contributing|changelog|architecture|design)\.md$")
@@ -88,6 +89,7 @@ def _is_ours(project: Project, entry: Entry) -> bool:
         entry.layer in ("instructions", "import", "rule")
         and entry.scope == "project"
         and path in project.files
+        and len(entry.text) <= _LONGEST
         and not project.is_excluded(path)
         and not is_third_party(project, path)
         and (source := project.read(path)) is not None

@@ -24,6 +24,7 @@ _BUILD_COMMAND = re.compile(
 )
 _WARNING_SIGNS = ("❌", "🚫", "⛔", "🚨", "⚠")
 MOSTLY_ORDERS = 0.25  # A share of a text. Below it, the text describes.
+_SAMPLE = 300  # Blocks, which tell the share well enough.
 _CRUMB = 60  # Tokens. Less is not worth parting from the rules beside it.
 _GUIDING = (*OCCASIONS, Topic.GIT, Topic.SUBJECT, Topic.CONVENTIONS)
 _BOLD_SENTENCE = re.compile(r"\*\*(?:[^*\s]+ ){3,20}[^*\s]+[.!]\*\*")
@@ -89,6 +90,7 @@ class Reading:
     def directive_share(self, passages: Iterable[Passage]) -> float:
         """Return how much of the passages, from 0 to 1, tells the agent what to do."""
         blocks = [block for passage in passages for block in passage.blocks]
+        blocks = blocks[:: len(blocks) // _SAMPLE + 1]
         directing = (
             sentence.end - sentence.start
             for block in blocks

@@ -104,7 +104,8 @@ class SectionFinder:
         if topic not in EVERYDAY and (
             self.riskiest > Risk.SAFE or self._may_be_safe(section, topic)
         ):
-            apart = {each for each in subsections if self._stands_apart(each, topic, section)}
+            is_large = reading.size(section.walk()) > _LARGEST
+            apart = {each for each in subsections if self._stands_apart(each, topic, is_large)}
             move = self._move(section, topic, apart)
         yield from filter(None, [move])
         for subsection in subsections:
@@ -121,11 +122,10 @@ class SectionFinder:
         )
         return has_samples or bool(folder_of(self.project, self.origin.base, section.title, text))
 
-    def _stands_apart(self, section: Passage, above: Topic | None, whole: Passage) -> bool:
+    def _stands_apart(self, section: Passage, above: Topic | None, is_large: bool) -> bool:
         """A release procedure among the coding rules gets a file and a pointer of its own."""
         topic, size = topic_of(section.title), self.reading.size(section.walk())
-        is_too_large = self.reading.size(whole.walk()) > _LARGEST
-        if is_too_large and size > _LONG and above is not Topic.CONVENTIONS:
+        if is_large and size > _LONG and above is not Topic.CONVENTIONS:
             return True
         is_other = topic not in (above, None) and size > _LONG
         return is_other and (topic is Topic.TASK or above in (None, Topic.CONVENTIONS))
