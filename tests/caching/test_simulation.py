@@ -121,3 +121,33 @@ def test_bedrock_refuses_a_top_level_marker(tree):
     bodies = [ask(marked(POLICY)), ask(POLICY, cache_control=MARKER)]
     (skipped,) = replay(tree, [{"url": url, "body": body} for body in bodies])["skipped"]
     assert (skipped["first"][0]["line"], "refuses" in skipped["reason"]) == (2, True)
+
+
+def test_an_entry_found_by_looking_back_is_kept_alive_too(tree):
+    first = history("a", 1)
+    branches = [chat(POLICY, [*first, *history(name, 2)[1:]]) for name in "bc"]
+    log = timed((1, chat(POLICY, first)), (200, branches[0]), (400, branches[1]))
+    assert hits(replay(tree, log)) == [False, True, True]
+
+
+def test_newer_gpts_write_only_the_last_four_breakpoints(tree):
+    def block(text):
+        return {"type": "text", "text": text, "prompt_cache_breakpoint": {"mode": "explicit"}}
+
+    for count, is_read in ((3, True), (4, False)):
+        many = gpt("gpt-6-sol", [block(POLICY), *[block("More.")] * (count - 1)])
+        assert hits(replay(tree, [many, gpt("gpt-6-sol", [block(POLICY)])])) == [False, is_read]
+
+
+def test_in_openais_chat_new_tools_leave_the_system_text_cached(tree):
+    tools = [[{"type": "function", "function": {"name": name}}] for name in "ab"]
+    assert hits(replay(tree, [gpt("gpt-5", POLICY, tools=each) for each in tools])) == [False, True]
+
+
+def test_openai_counts_a_schemas_names_and_notes_but_not_its_keywords(tree):
+    def size(schema):
+        tool = {"type": "function", "function": {"name": "f", "parameters": schema}}
+        return replay(tree, [gpt("gpt-4o", "Hi", tools=[tool])])["tokens"]
+
+    assert size({"type": "object", "additionalProperties": False}) == size({})
+    assert size({"properties": {"city": {"type": "string"}}}) == size({}) + 6

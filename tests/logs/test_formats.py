@@ -240,3 +240,19 @@ def test_sampled_sizes_stay_close(tree, monkeypatch):
 def test_nothing_is_written_anywhere(tree):
     replay(tree, BODIES)
     assert [*Path.home().rglob("*"), *tree.root.iterdir()] == [tree.root / "log.jsonl"]
+
+
+@pytest.mark.parametrize(
+    "stamp",
+    [
+        lambda minute: {"time": 1_800_000_000 + 60 * minute},
+        lambda minute: {"time": 1_800_000_000_000 + 60_000 * minute},
+        lambda minute: {"startedDateTime": f"2027-01-02T10:{minute:02}:00.000Z"},
+        lambda minute: {
+            "response": {"headers": {"date": [f"Sat, 02 Jan 2027 10:{minute:02}:00 GMT"]}}
+        },
+    ],
+)
+def test_each_way_to_give_a_time(tree, stamp):
+    log = [{"body": BODIES[0]} | stamp(minute) for minute in (0, 4, 10)]
+    assert hits(replay(tree, log)) == [False, True, False]

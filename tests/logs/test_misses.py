@@ -273,3 +273,34 @@ def test_claude_codes_billing_header_is_no_part_of_the_prompt(tree):
     assert (causes(result), result["hit_rate"] > 0) == ([], True)
     passed_on = [ask([header, *marked(POLICY)], model="gpt-5") for header in headers]
     assert causes(replay(tree, passed_on)) == [("number", "system", 1)]
+
+
+def test_a_one_off_question_is_not_written_once_the_marker_is_before_it(tree):
+    questions = [" ".join(f"{name}{n}" for n in range(300)) for name in "abcdefghijklmnopqrst"]
+    broken = replay(tree, [ask(POLICY, each, cache_control=MARKER) for each in questions])
+    fixed = replay(tree, [ask(marked(POLICY), each) for each in questions])
+    assert broken["usd_fixed"] == pytest.approx(fixed["usd"], rel=0.03)
+
+
+def test_two_conversations_that_fetch_the_same_text_are_no_break(tree):
+    rest = [
+        {"role": "assistant", "content": "Looking."},
+        {"role": "user", "content": prose("manual")},
+    ]
+    log = [chat(marked(POLICY), [{"role": "user", "content": q}, *rest]) for q in ("Why?", "How?")]
+    assert causes(replay(tree, log)) == []
+
+
+def test_thinking_that_the_model_drops_is_no_break(tree):
+    thought = {"type": "thinking", "thinking": prose("plan", 40), "signature": "s"}
+    call = {"type": "tool_use", "id": "c", "name": "f", "input": {}}
+    result = {"type": "tool_result", "tool_use_id": "c", "content": prose("manual")}
+    loop = [
+        *history("a", 1),
+        {"role": "assistant", "content": [thought, call]},
+        {"role": "user", "content": [result]},
+    ]
+    log = [
+        chat(POLICY, said, model="claude-sonnet-4-5") for said in (loop, loop + history("b", 2)[1:])
+    ]
+    assert causes(replay(tree, log)) == []
