@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache, cached_property
+from itertools import islice
 
 from ctxlint.cuts.outline import Passage, Shape, outline
 from ctxlint.cuts.topics import EVERYDAY, OCCASIONS, Topic, topic_of
@@ -67,7 +68,11 @@ class Reading:
         """Yield what may leave a section on this topic, but for its headings and lead-ins."""
         for passage in passages:
             if passage.is_section:
-                stays = _keeps_its_text(passage.title, topic) or self.is_hard_rule(passage)
+                stays = (
+                    _keeps_its_text(passage.title, topic)
+                    or self.is_hard_rule(passage)
+                    or (topic not in OCCASIONS and self.opens_with_a_rule(passage))
+                )
             else:
                 stays = self._stays(passage, known_commands, topic)
             if not stays and (passage.is_section or passage.children):
@@ -85,7 +90,9 @@ class Reading:
         return self._rules[key]
 
     def opens_with_a_rule(self, section: Passage) -> bool:
-        return any(not each.is_section and self.is_hard_rule(each) for each in section.children[:1])
+        """If it does, the rest of the section tells how to keep that rule."""
+        first = section.children[:1]
+        return any(each.shape is Shape.TEXT and self.is_hard_rule(each) for each in first)
 
     def directive_share(self, passages: Iterable[Passage]) -> float:
         """Return how much of the passages, from 0 to 1, tells the agent what to do."""
@@ -107,13 +114,23 @@ class Reading:
             return True
         if _DOCUMENT_NAME.search(text) and phrases.has("cut-pointer", text):
             return not (is_task and passage.shape is Shape.STEPS)
-        if topic not in (Topic.TASK, Topic.HISTORY) and _is_index(passage, text):
+        if topic not in (Topic.TASK, Topic.HISTORY) and self._is_in_an_index(passage):
             return True
         if not is_task and any(each not in known_commands for each in _BUILD_COMMAND.findall(text)):
             return True
         if topic in (Topic.LAYOUT, Topic.HISTORY) and self.directive_share([passage]) > 0.5:
             return True
         return self.is_hard_rule(passage, has_occasion=topic in OCCASIONS)
+
+    def _is_in_an_index(self, passage: Passage) -> bool:
+        """One bullet that names a document does not make its list an index."""
+        if not _is_index(passage, self.own_text(passage)):
+            return False
+        if passage.shape is not Shape.BULLET or not passage.parent:
+            return True
+        bullets = (each for each in passage.parent.children if each.shape is Shape.BULLET)
+        named = [_is_index(each, self.own_text(each)) for each in islice(bullets, 20)]
+        return sum(named) * 2 >= len(named)
 
     def _binds(self, block: Block, has_occasion: bool) -> bool:
         if block.parent and block.parent.kind == "TableHead":
@@ -184,7 +201,7 @@ def _keeps_its_text(title: str, above: Topic | None) -> bool:
     is_ruling = topic is Topic.CONVENTIONS or phrases.has("cut-ruling", title)
     return (
         topic in EVERYDAY
-        or (topic is Topic.GIT and above is not topic)
+        or (topic in (Topic.GIT, Topic.STACK) and topic is not above)
         or (is_ruling and above not in _GUIDING)
     )
 

@@ -630,7 +630,7 @@ cut-setup: ['(?:set ?up|install(?:ation|ing)?|prerequisites|configuration|config
 cut-architecture: ['(?:architecture|architectural|ar(?:qu|ch)ite[ckt]?tura?|архитектура|internals|how it works|system design)']
 cut-reference:
   - 'common (?:\w+ )?(?:tasks|workflows|operations)'
-  - '(?:references?|glossary|terminology|catalog(?:ue)?|appendix|resources|links|concepts|examples?|tutorial|walkthrough|templates?|rationale|background)'
+  - '(?:references?|glossary|terminology|catalog(?:ue)?|appendix|resources|links|examples?|tutorial|walkthrough|templates?|rationale|background)'
   - '(?:endpoints?|routes|schemas?|data (?:models?|flow)|domain models?|dependencies|features|integrations?|options|flags|parameters|formats|specification|spec|prd|readme)'
 cut-subject:
   - '(?:apis?|rest|graphql|database|db|sql|orm|auth\w*|logging|i18n|locali[sz]ation|accessibility|performance|caching|analytics|monitoring|payments?|billing|emails?|seo|llm)'
@@ -644,16 +644,16 @@ cut-introduction:
   - '^(?:what|why|who)'
   - '^(?:the )?project(?: context| description)?$'
   - '^(?:(?:general|project|development|repository|common|basic|global|working|best|other|additional|agent|claude|code|ai) )*(?:rules|guidelines|instructions|practices|directives|notes)$'
-# A fact that the code has to keep true.
-cut-invariant: [never]
+# What has to stay true, or be done on every change, however calmly it is said.
+cut-invariant: [never, '(?:run|update|regenerate|rebuild) [^.]{0,80}(?:after|before|whenever) (?:you )?(?:any|every|each|edit|chang|modif|commit)\w*']
 # A title that makes orders of whatever stands under it, however they are worded.
 cut-ruling: ['(?:rules?|guidelines?|polic(?:y|ies)|conventions?|standards?|protocol)']
 # Words of a title that do not narrow it to one part of the project.
 cut-filler: ['(?:overview|high.level|overall|system|project|code|codebase|core|key|technical|app|application|and|notes|patterns|guidelines|decisions|design|structure)']
 # Plain text, some of which is in every hard rule. Only blocks that have it are read.
-cut-rule-cue: [never, not, "don['’]?t", 'no', must, "mustn['’]t", always, forbidden, prohibited, banned, mandatory, non-negotiable, critical, important, warning, caution, hard, required, only, ask]
+cut-rule-cue: [after, before, whenever, never, not, "don['’]?t", 'no', must, "mustn['’]t", always, forbidden, prohibited, banned, mandatory, non-negotiable, critical, important, warning, caution, hard, required, only, ask]
 # Capitals that make a hard rule of whatever holds them.
-cut-stress-cased: ['NO(?= [A-Za-z`])', NEVER, ALWAYS, MUST, DO NOT, 'CRITICAL', IMPORTANT, MANDATORY, FORBIDDEN, HARD, '(?:WARNING|CAUTION)(?=[:\]])']
+cut-stress-cased: ['NO(?= [A-Za-z`])', NEVER, ALWAYS, MUST, REQUIRED, DO NOT, 'CRITICAL', IMPORTANT, MANDATORY, FORBIDDEN, HARD, '(?:WARNING|CAUTION)(?=[:\]])']
 # Hard rules that are worded as neither `prohibition` nor `obligation`.
 cut-rule: ['\((?:required|mandatory)\)', '^\W*(?:important|warning|caution|critical)(?=:)', 'only (?:when|if|after) (?:\w+ ){0,2}(?:asked|requested|approved)', 'ask (?:\w+ ){0,2}(?:before|first)']
 # What makes a "must" hold outside the section that it is in.

@@ -140,6 +140,9 @@ def test_an_import_with_a_ban_stays_and_a_readme_is_not_taken_apart(tree):
         "\n### Security\n\nLeases expire.\n",
         "\n<!-- BEGIN rulekit -->\n\nLeases expire.\n\n<!-- END rulekit -->\n",
         "\nThe zones are in @zones.txt as well.\n",
+        "\nRun `./shims.sh` after editing any route.\n",
+        "\n### Paths\n\nNever use a relative path.\n\nThe helper `root()` gives a whole one.\n",
+        "\n### Tech stack\n\nRails 8.\n",
         "\nBefore you change a route, read `docs/routes.md`.\n",
     ],
 )
