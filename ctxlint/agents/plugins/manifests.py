@@ -74,9 +74,8 @@ def inside(folder: str, path: str) -> str:
 
 
 def read_marketplace(visible: VisibleFiles, folder: str) -> Marketplace | None:
-    if not visible.has(path := join(folder, MARKETPLACE)):
+    if (file := _readable(visible, join(folder, MARKETPLACE))) is None:
         return None
-    file = read_json(visible.project, path)
     fault = file.fault or type_fault(file.values, facts()["plugins"]["marketplace-types"])
     return Marketplace(str(file.values.get("name", "")), folder, file._replace(fault=fault))
 
@@ -89,13 +88,18 @@ def read_plugin(
     entry: dict[str, Any] | None = None,
 ) -> Plugin:
     """Read the plugin in a folder. Only one that a marketplace offers may lack a manifest."""
-    path, entry = join(folder, MANIFEST), entry or {}
-    manifest = read_json(visible.project, path) if visible.has(path) else None
+    manifest, entry = _readable(visible, join(folder, MANIFEST)), entry or {}
     values = manifest.values if manifest else {}
     name = str(values.get("name") or entry.get("name") or basename(visible.absolute(folder)))
     faults = _faults(visible, folder, manifest, marketplace, entry)
     fault_path, fault = next((pair for pair in faults if pair[1]), ("", None))
     return Plugin(name, folder, scope, values, marketplace, entry, fault, fault_path)
+
+
+def _readable(visible: VisibleFiles, path: str) -> JsonFile | None:
+    """A file that cannot be read, as in a sparse checkout, is not taken for an empty one."""
+    is_readable = visible.has(path) and visible.project.data(path) is not None
+    return read_json(visible.project, path) if is_readable else None
 
 
 def _faults(
