@@ -103,14 +103,14 @@ def has_plugins(project: Project) -> bool:
 
 def _plugin_files(project: Project) -> tuple[set[str], dict[str, Placed]]:
     """Return the plugins' folders, and the files that they load."""
-    from ctxlint.agents.plugins.shipped import shipped_offers
+    from ctxlint.agents.plugins.shipped import shipped_components
 
     files = {
-        offer.place: Placed(offer.place, KIND_OF_LAYER[offer.layer], "plugin", plugin.folder)
-        for plugin, offers in shipped_offers(project)
-        for offer in offers
+        each.path: Placed(each.path, KIND_OF_LAYER[each.layer], "plugin", plugin.folder)
+        for plugin, components in shipped_components(project)
+        for each in components
     }
-    return {plugin.folder for plugin, _ in shipped_offers(project)}, files
+    return {plugin.folder for plugin, _ in shipped_components(project)}, files
 
 
 @per_project

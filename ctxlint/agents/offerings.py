@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING
 from ctxlint.agents import listing
 from ctxlint.agents.auto_memory import subagent_memory
 from ctxlint.agents.client import wrapper
-from ctxlint.agents.entries import Entry, Scope
+from ctxlint.agents.entries import Entry, Layer, Scope
 from ctxlint.agents.listing import Offer
 from ctxlint.agents.settings import ClientSettings
-from ctxlint.agents.skills import body_of, tools_of
+from ctxlint.agents.skills import body_of, tools_of, written_name
 
 if TYPE_CHECKING:
     from ctxlint.agents.hooks import StartHook
+    from ctxlint.agents.plugins.contents import Component
     from ctxlint.agents.plugins.enabled import Enabled
     from ctxlint.agents.plugins.manifests import Plugin
 
@@ -50,12 +51,7 @@ class Offerings:
         found = [o for pair in self._folders("skills") for o in listing.skills_in(visible, *pair)]
         for pair in self._folders("commands"):
             found += listing.commands_in(visible, *pair)
-        if self.plugins:
-            from ctxlint.agents.plugins.contents import commands_of, skills_of
-
-            for find in (commands_of, skills_of):
-                found += (offer for plugin in self.plugins for offer in find(visible, plugin))
-        return found
+        return [*found, *self._of_plugins("command"), *self._of_plugins("skill")]
 
     @cached_property
     def offered(self) -> list[Offer]:
@@ -67,12 +63,17 @@ class Offerings:
     def subagents(self) -> list[Offer]:
         folders = sorted(self._folders("agents"), key=_is_personal)
         found = [offer for pair in folders for offer in listing.subagents_in(self.visible, *pair)]
-        if self.plugins:
-            from ctxlint.agents.plugins.contents import subagents_of
-
-            found += (o for plugin in self.plugins for o in subagents_of(self.visible, plugin))
-        kept = listing.first_of_each(found, self._clashes)
+        kept = listing.first_of_each((*found, *self._of_plugins("subagent")), self._clashes)
         return sorted(kept, key=lambda offer: offer.name.lower())
+
+    @property
+    def may_clash(self) -> bool:
+        """Tell, without parsing any header, whether two files could have one name."""
+        names = [offer.name for offer in self.skills]
+        folders = (f"{folder}/agents" for _, folder in self._folders("agents"))
+        paths = (path for folder in folders for path in self.visible.markdown_under(folder))
+        written = [written_name(each) for each in map(self.visible.document, paths) if each]
+        return len(set(names)) < len(names) or len(set(written)) < len(written)
 
     @property
     def clashes(self) -> dict[str, str]:
@@ -88,11 +89,7 @@ class Offerings:
                 if document := self.visible.document(path):
                     name = document.header.text("name") or basename(path).removesuffix(".md")
                     found.setdefault(name, Offer("style", name, document, scope, path))
-        if self.plugins:
-            from ctxlint.agents.plugins.contents import styles_of
-
-            found |= {o.name: o for plugin in self.plugins for o in styles_of(self.visible, plugin)}
-        return found
+        return found | {offer.name: offer for offer in self._of_plugins("style")}
 
     @cached_property
     def main_agent(self) -> Offer | None:
@@ -173,6 +170,20 @@ class Offerings:
         from ctxlint.agents.plugins.enabled import enabled_plugins
 
         return enabled_plugins(self.settings, self.cwd, manifests)
+
+    def _of_plugins(self, layer: Layer) -> Iterator[Offer]:
+        for plugin, components in self._components:
+            from ctxlint.agents.plugins.contents import offers_of
+
+            yield from offers_of(self.visible, plugin, (c for c in components if c.layer == layer))
+
+    @cached_property
+    def _components(self) -> list[tuple[Plugin, list[Component]]]:
+        if not self.plugins:
+            return []
+        from ctxlint.agents.plugins.contents import components_of
+
+        return [(plugin, components_of(self.visible, plugin)) for plugin in self.plugins]
 
     def _style(self) -> Offer | None:
         of_plugins = (offer for offer in self.styles.values() if offer.plugin)

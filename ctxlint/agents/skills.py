@@ -51,3 +51,10 @@ def names_in(header: Header, key: str) -> list[str]:
 def body_of(document: Document) -> str:
     """Return a skill's, subagent's or style's text, in which comments stay."""
     return document.source.text[document.header.end :].strip()
+
+
+def written_name(document: Document) -> str:
+    """Return the first word of a header's `name`, which needs no YAML parser."""
+    start, text = document.header.start, document.source.text
+    found = re.compile(r"(?m)^\W?name\W+([\w:-]+)").search(text, start, document.header.stop)
+    return found[1] if found else document.source.path

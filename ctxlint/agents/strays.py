@@ -125,5 +125,7 @@ def _unread_memory(project: Project) -> Iterator[Misplaced]:
 
 def _clashes(project: Project) -> dict[str, str]:
     offerings = checked_launch(project).offerings
+    if not offerings.may_clash:
+        return {}
     of_plugins = {o.document.source.path for o in offerings.skills if o.plugin}
     return {path: first for path, first in offerings.clashes.items() if path not in of_plugins}

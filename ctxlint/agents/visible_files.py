@@ -23,9 +23,11 @@ class VisibleFiles(NamedTuple):
         project = self.project
         if not self.shared:
             return project.is_file(path)
-        folder, name = posixpath.split(path)
-        listed = posixpath.join(project.real(folder), name) in project.files
-        return listed and project.real(path) in project.files and project.is_file(path)
+        if path not in project.files:  # It may still be reached through a linked folder.
+            folder, _, name = path.rpartition("/")
+            if posixpath.join(project.real(folder), name) not in project.files:
+                return False
+        return project.real(path) in project.files and project.is_file(path)
 
     def spelled(self, path: str) -> str:
         """Return the project's own spelling of a name that Unicode can write in two ways.

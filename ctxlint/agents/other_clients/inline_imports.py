@@ -14,7 +14,7 @@ from ctxlint.source import Source
 
 # A file is sent again each time that it is imported, so a few files can multiply without end.
 MAX_IMPORTS = 5_000
-_IMPORT = r"(?<![^ \t\n])@([./A-Za-z][^ \t\n]*)"
+_IMPORT = r"@(?<![^ \t\n]@)([./A-Za-z][^ \t\n]*)"
 _CODE = r"(?s)(`{1,20}).*?\1"
 Outcome = Literal["loads", "again", "outside", "missing", "too-deep"]
 

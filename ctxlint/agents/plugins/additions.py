@@ -1,5 +1,6 @@
 """What installing each of a project's plugins adds to a launch."""
 
+from posixpath import join
 from typing import NamedTuple
 
 from ctxlint.agents.catalog import has_plugins
@@ -40,15 +41,15 @@ def plugin_additions(project: Project, model: str | None = None) -> list[Additio
 def real_plugins(project: Project) -> list[Plugin]:
     """Return the project's plugins, without its fixtures and templates."""
     plugins = shipped_plugins(project) if has_plugins(project) else []
-    return [
-        plugin
-        for plugin in plugins
-        if not is_specimen(project, f"{plugin.folder}/plugin.json".lstrip("/"))
-    ]
+    return [plugin for plugin in plugins if _is_real(project, plugin)]
 
 
-def working_plugins(project: Project) -> list[Plugin]:
-    return [plugin for plugin in real_plugins(project) if not plugin.fault]
+def is_working(project: Project, plugin: Plugin) -> bool:
+    return not plugin.fault and _is_real(project, plugin)
+
+
+def _is_real(project: Project, plugin: Plugin) -> bool:
+    return not is_specimen(project, join(plugin.folder, "plugin.json"))
 
 
 def installed_alone(project: Project, plugin: Plugin, model: str | None) -> Offerings:

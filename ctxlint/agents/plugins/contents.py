@@ -2,26 +2,55 @@
 
 from collections.abc import Iterable, Iterator
 from posixpath import basename, join
+from typing import NamedTuple
 
 from ctxlint.agents import listing
 from ctxlint.agents.entries import Layer
 from ctxlint.agents.hooks import HookTable
-from ctxlint.agents.json_files import dig, read_json, table
+from ctxlint.agents.json_files import dig, read_json, strings_of, table
 from ctxlint.agents.listing import Offer
 from ctxlint.agents.plugins.manifests import HOOKS, MANIFEST, Plugin, inside
 from ctxlint.agents.visible_files import VisibleFiles
 
 
-def skills_of(visible: VisibleFiles, plugin: Plugin) -> Iterator[Offer]:
+class Component(NamedTuple):
+    """A file that a plugin loads, found without reading it."""
+
+    layer: Layer
+    path: str
+    name: str  # What its place makes it, without the plugin's name.
+    is_named_by_header: bool = False  # If its header has a `name`, that replaces the last part.
+    summary: str = ""
+
+
+def components_of(visible: VisibleFiles, plugin: Plugin) -> list[Component]:
+    """Return the commands, skills, subagents and styles, each kind in the client's order."""
+    subagents = list(_every_file(visible, "subagent", _places(plugin, "agents", "agents")))
+    styles = _every_file(visible, "style", _places(plugin, "outputStyles", "output-styles"))
+    # Of two subagents with one name the client keeps the later.
+    found = (*_commands(visible, plugin), *_skills(visible, plugin), *subagents[::-1], *styles)
+    return [component for component in found if visible.has(component.path)]
+
+
+def offers_of(
+    visible: VisibleFiles, plugin: Plugin, components: Iterable[Component]
+) -> Iterator[Offer]:
+    for layer, path, name, is_named_by_header, summary in components:
+        if document := visible.document(path):
+            if is_named_by_header and (own := document.header.text("name")):
+                name = ":".join((*name.split(":")[:-1], own))
+            whole = f"{plugin.name}:{name}"
+            yield Offer(layer, whole, document, plugin.scope, path, plugin.name, summary)
+
+
+def _skills(visible: VisibleFiles, plugin: Plugin) -> Iterator[Component]:
     for folder in skill_folders(visible, plugin):
         # A folder that is itself a skill is not searched further.
-        if document := visible.document(path := join(folder, "SKILL.md")):
-            name = document.header.text("name") or basename(visible.absolute(folder))
-            yield from _offers(visible, plugin, "skill", [(name, path)])
+        if visible.has(path := join(folder, "SKILL.md")):
+            yield Component("skill", path, basename(visible.absolute(folder)), True)
         else:
-            names = visible.project.entries(folder)
-            found = [(name, join(folder, name, "SKILL.md")) for name in names]
-            yield from _offers(visible, plugin, "skill", found)
+            for name in visible.project.entries(folder):
+                yield Component("skill", join(folder, name, "SKILL.md"), name)
 
 
 def skill_folders(visible: VisibleFiles, plugin: Plugin) -> list[str]:
@@ -40,27 +69,26 @@ def picks_skills(plugin: Plugin) -> bool:
     return "skills" in plugin.entry and plugin.entry.get("source") in (".", "./")
 
 
-def commands_of(visible: VisibleFiles, plugin: Plugin) -> Iterator[Offer]:
+def _commands(visible: VisibleFiles, plugin: Plugin) -> Iterator[Component]:
     for place in _places(plugin, "commands", "commands"):
-        found = listing.command_files(visible, place) if visible.is_folder(place) else _lone(place)
-        yield from _offers(visible, plugin, "command", found)
+        if visible.is_folder(place):
+            for name, path in listing.command_files(visible, place):
+                yield Component("command", path, name)
+        elif place.endswith(".md"):
+            yield Component("command", place, basename(place).removesuffix(".md"))
     for commands in plugin.declared("commands"):
         for name, command in table(commands).items():
-            source, summary = dig(command, "source"), dig(command, "description")
-            found = [(name, inside(plugin.folder, source))] if isinstance(source, str) else []
-            for offer in _offers(visible, plugin, "command", found):
-                yield offer._replace(summary=summary) if isinstance(summary, str) else offer
+            summary = "".join(strings_of(dig(command, "description")))
+            for source in strings_of(dig(command, "source")):
+                yield Component("command", inside(plugin.folder, source), name, summary=summary)
 
 
-def subagents_of(visible: VisibleFiles, plugin: Plugin) -> Iterator[Offer]:
-    """Unlike a project's, every Markdown file becomes one. Of two with one name the last wins."""
-    offers = _named_by_header(visible, plugin, "subagent", _places(plugin, "agents", "agents"))
-    return reversed(list(offers))
-
-
-def styles_of(visible: VisibleFiles, plugin: Plugin) -> Iterator[Offer]:
-    places = _places(plugin, "outputStyles", "output-styles")
-    return _named_by_header(visible, plugin, "style", places)
+def _every_file(visible: VisibleFiles, layer: Layer, places: list[str]) -> Iterator[Component]:
+    """In a plugin even a README becomes a subagent or a style."""
+    for place in places:
+        for path in visible.markdown_under(place):
+            name = (path[len(place) :].strip("/") or basename(path)).removesuffix(".md")
+            yield Component(layer, path, name.replace("/", ":"), is_named_by_header=True)
 
 
 def hooks_of(visible: VisibleFiles, plugin: Plugin) -> Iterator[HookTable]:
@@ -98,26 +126,3 @@ def main_agent_of(visible: VisibleFiles, plugin: Plugin) -> str | None:
 def _places(plugin: Plugin, key: str, default: str) -> list[str]:
     """The manifest's paths replace the default folder, and the marketplace's add to it."""
     return [*([] if key in plugin.manifest else [join(plugin.folder, default)]), *plugin.paths(key)]
-
-
-def _lone(path: str) -> list[tuple[str, str]]:
-    return [(basename(path).removesuffix(".md"), path)] if path.endswith(".md") else []
-
-
-def _named_by_header(
-    visible: VisibleFiles, plugin: Plugin, layer: Layer, places: list[str]
-) -> Iterator[Offer]:
-    for place in places:
-        for path in visible.markdown_under(place):
-            if document := visible.document(path):
-                groups = path[len(place) + 1 :].split("/")[:-1]
-                name = document.header.text("name") or basename(path).removesuffix(".md")
-                yield from _offers(visible, plugin, layer, [(":".join((*groups, name)), path)])
-
-
-def _offers(
-    visible: VisibleFiles, plugin: Plugin, layer: Layer, files: Iterable[tuple[str, str]]
-) -> Iterator[Offer]:
-    for name, path in files:
-        if document := visible.document(path):
-            yield Offer(layer, f"{plugin.name}:{name}", document, plugin.scope, path, plugin.name)

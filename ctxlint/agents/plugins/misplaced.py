@@ -9,10 +9,11 @@ from ctxlint.agents.client import facts
 from ctxlint.agents.json_files import read_json, table
 from ctxlint.agents.listing import Offer
 from ctxlint.agents.misplaced import Misplaced, clashing, is_described, move_to
-from ctxlint.agents.plugins.contents import hook_files, picks_skills
+from ctxlint.agents.plugins.contents import Component, hook_files, offers_of, picks_skills
 from ctxlint.agents.plugins.manifests import HOOKS, MANIFEST, Plugin
-from ctxlint.agents.plugins.shipped import shipped_offers
+from ctxlint.agents.plugins.shipped import shipped_components
 from ctxlint.agents.settings import ClientSettings
+from ctxlint.agents.skills import written_name
 from ctxlint.agents.specimens import is_in_skill
 from ctxlint.agents.visible_files import VisibleFiles
 from ctxlint.findings import Level, quote
@@ -22,18 +23,32 @@ _OTHER_MANIFESTS = (".cursor-plugin/plugin.json", ".codex-plugin/plugin.json", "
 
 
 def misplaced_in_plugins(project: Project) -> Iterator[Misplaced]:
-    visible, shipped = VisibleFiles(project, shared=True), shipped_offers(project)
-    offered = {offer.document.source.path for _, offers in shipped for offer in offers}
+    visible, shipped = VisibleFiles(project, shared=True), shipped_components(project)
+    offered = {project.real(each.path) for _, components in shipped for each in components}
     hooks = {path for plugin, _ in shipped for path in hook_files(visible, plugin)}
     # A plugin that is dropped whole is reported once, for that.
     dropped = {plugin.folder for plugin, _ in shipped if plugin.fault}
-    by_folder = {p.folder: (p, offers) for p, offers in shipped if p.folder not in dropped}
-    for plugin, offers in by_folder.values():
-        found = (*_strays(project, plugin, offers), *_never_shipped(project, plugin, offers))
-        yield from (each for each in found if project.real(each.path) not in offered | hooks)
-        yield from _source_too_high(project, plugin, offers)
-    for plugin, offers in shipped:
-        yield from () if plugin.fault else _clashes(visible, offers)
+    by_folder = {p.folder: (p, found) for p, found in shipped if p.folder not in dropped}
+    loaded = offered | hooks
+    for plugin, components in by_folder.values():
+        strays = _strays(project, plugin, components, loaded)
+        for each in (*strays, *_never_shipped(project, plugin, components)):
+            if project.real(each.path) not in loaded:
+                yield each
+        yield from _source_too_high(project, plugin, components)
+    for plugin, components in shipped:
+        if not plugin.fault and _may_clash(visible, components):
+            yield from _clashes(visible, list(offers_of(visible, plugin, components)))
+
+
+def _may_clash(visible: VisibleFiles, components: list[Component]) -> bool:
+    """Tell, without parsing any header, whether two files could have one name."""
+    names: list[tuple[bool, str]] = []
+    for each in components:
+        document = visible.document(each.path) if each.is_named_by_header else None
+        own = {each.name.rpartition(":")[2], *([written_name(document)] if document else ())}
+        names += ((each.layer == "subagent", name) for name in own)
+    return len(set(names)) < len(names)
 
 
 def _clashes(visible: VisibleFiles, offers: list[Offer]) -> Iterator[Misplaced]:
@@ -44,16 +59,17 @@ def _clashes(visible: VisibleFiles, offers: list[Offer]) -> Iterator[Misplaced]:
     return clashing(visible.project, clashes)
 
 
-def _strays(project: Project, plugin: Plugin, offers: list[Offer]) -> Iterator[Misplaced]:
-    """Yield what would be a stray if no plugin offered it."""
-    for path in paths_under(project, skills := join(plugin.folder, "skills")):
-        if path.endswith(".md"):
-            yield from _in_skills(project, plugin, skills, path)
+def _strays(
+    project: Project, plugin: Plugin, components: list[Component], loaded: set[str]
+) -> Iterator[Misplaced]:
+    def unloaded_under(folder: str) -> Iterator[str]:
+        return (p for p in paths_under(project, folder) if p.endswith(".md") and p not in loaded)
+
+    for path in unloaded_under(skills := join(plugin.folder, "skills")):
+        yield from _in_skills(project, plugin, skills, path)
     for key in ("commands", "agents"):
-        for path in (
-            paths_under(project, join(plugin.folder, key)) if key in plugin.manifest else ()
-        ):
-            if path.endswith(".md") and is_described(project, path):
+        for path in unloaded_under(join(plugin.folder, key)) if key in plugin.manifest else ():
+            if is_described(project, path):
                 cause = f"the manifest's `{key}` replaces the default folder, and does not list it"
                 yield Misplaced(path, cause, f"List it there, or delete `{key}`.", "warning")
     for path in paths_under(project, inner := join(plugin.folder, ".claude-plugin")):
@@ -62,12 +78,14 @@ def _strays(project: Project, plugin: Plugin, offers: list[Offer]) -> Iterator[M
         if is_part or rest == HOOKS or (rest.startswith("skills/") and rest.endswith("/SKILL.md")):
             cause = "only the manifests are read in `.claude-plugin/`"
             yield Misplaced(path, cause, move_to(join(plugin.folder, rest)))
-    yield from _root_skill(project, plugin, offers)
+    yield from _root_skill(project, plugin, components)
     yield from _hook_file(project, plugin)
 
 
 def _in_skills(project: Project, plugin: Plugin, skills: str, path: str) -> Iterator[Misplaced]:
     *folders, name = path[len(skills) + 1 :].split("/")
+    if folders and (name != "SKILL.md" or is_in_skill(project, dirname(path), plugin.folder)):
+        return  # A skill's own files are read when it asks for them.
     # Whoever lists skills one by one has probably left the others out on purpose.
     lists_skills = any(place != skills for place in plugin.paths("skills"))
     level: Level = "info" if lists_skills or path.startswith(f"{skills}/_") else "error"
@@ -76,21 +94,21 @@ def _in_skills(project: Project, plugin: Plugin, skills: str, path: str) -> Iter
         if proper not in project.files:
             cause = "a skill is a SKILL.md in a folder of its own"
             yield Misplaced(path, cause, move_to(proper), level)
-    elif name != "SKILL.md" or is_in_skill(project, dirname(path), below=plugin.folder):
-        return
     elif len(folders) > 1:
         cause = "a plugin's skills are looked for only one folder below `skills/`"
         group = "/".join((".", "skills", *folders[:-1]))
         yield Misplaced(path, cause, f"Add {quote(group)} to `skills` in the manifest.", level)
-    elif picks_skills(plugin):
+    elif folders and picks_skills(plugin):
         cause = "no entry of the marketplace lists it under `skills`"
         yield Misplaced(path, cause, "List it, if it is meant to be installed.", "info")
 
 
-def _root_skill(project: Project, plugin: Plugin, offers: list[Offer]) -> Iterator[Misplaced]:
+def _root_skill(
+    project: Project, plugin: Plugin, components: list[Component]
+) -> Iterator[Misplaced]:
     document = VisibleFiles(project, shared=True).document(path := join(plugin.folder, "SKILL.md"))
     name = document and (document.header.text("name") or plugin.name)
-    if name and f"{plugin.name}:{name}" not in {offer.name for offer in offers}:
+    if name and name not in {each.name for each in components}:
         cause = "a SKILL.md in a plugin's own folder is ignored once the plugin has `skills/`"
         yield Misplaced(path, cause, 'Add `"./"` to `skills` in the manifest.', "warning")
 
@@ -106,7 +124,9 @@ def _hook_file(project: Project, plugin: Plugin) -> Iterator[Misplaced]:
             yield Misplaced(path, f"a plugin's hooks are read from `{HOOKS}`", move_to(proper))
 
 
-def _never_shipped(project: Project, plugin: Plugin, offers: list[Offer]) -> Iterator[Misplaced]:
+def _never_shipped(
+    project: Project, plugin: Plugin, components: list[Component]
+) -> Iterator[Misplaced]:
     """These load for someone who works in the plugin's folder, so that may be all they are for."""
     advice = "If it is meant for the plugin's users, make it a skill in `skills/`."
     if plugin.folder and (path := join(plugin.folder, "CLAUDE.md")) in project.files:
@@ -114,16 +134,18 @@ def _never_shipped(project: Project, plugin: Plugin, offers: list[Offer]) -> Ite
     for path in paths_under(project, join(plugin.folder, "rules")):
         if path.endswith(".md"):
             yield Misplaced(path, "installing a plugin does not load its `rules/`", advice, "info")
-    for path in () if offers else paths_under(project, join(plugin.folder, ".claude/skills")):
+    for path in () if components else paths_under(project, join(plugin.folder, ".claude/skills")):
         if basename(path) == "SKILL.md":
             cause = "installing a plugin does not load its `.claude/`, and this one has no skill"
             yield Misplaced(path, cause, advice, "warning")
 
 
-def _source_too_high(project: Project, plugin: Plugin, offers: list[Offer]) -> Iterator[Misplaced]:
+def _source_too_high(
+    project: Project, plugin: Plugin, components: list[Component]
+) -> Iterator[Misplaced]:
     own = (join(plugin.folder, name) for name in (MANIFEST, HOOKS, ".mcp.json"))
     is_declared = plugin.entry.keys() & facts()["plugins"]["components"].keys()
-    if offers or is_declared or not plugin.marketplace or any(p in project.files for p in own):
+    if components or is_declared or not plugin.marketplace or any(p in project.files for p in own):
         return
     below = (p for p in paths_under(project, plugin.folder) if p.endswith(f"/{MANIFEST}"))
     if manifest := min(below, key=len, default=None):

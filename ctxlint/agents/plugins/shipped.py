@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from posixpath import basename
 
-from ctxlint.agents.listing import Offer
-from ctxlint.agents.plugins import contents
+from ctxlint.agents.plugins.contents import Component, components_of
 from ctxlint.agents.plugins.manifests import (
     MANIFEST,
     MARKETPLACE,
@@ -39,14 +38,10 @@ def shipped_plugins(project: Project) -> list[Plugin]:
 
 
 @per_project
-def shipped_offers(project: Project) -> list[tuple[Plugin, list[Offer]]]:
+def shipped_components(project: Project) -> list[tuple[Plugin, list[Component]]]:
     """Return each plugin with the files that it would load, were nothing else wrong with it."""
     visible = VisibleFiles(project, shared=True)
-    finders = (contents.commands_of, contents.skills_of, contents.subagents_of, contents.styles_of)
-    return [
-        (plugin, [offer for find in finders for offer in find(visible, plugin)])
-        for plugin in shipped_plugins(project)
-    ]
+    return [(plugin, components_of(visible, plugin)) for plugin in shipped_plugins(project)]
 
 
 def _folders_with(project: Project, ending: str) -> Iterator[str]:

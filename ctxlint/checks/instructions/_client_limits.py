@@ -21,10 +21,10 @@ def cut_by_clients(project: Project) -> Iterator[Problem]:
     yield from {problem.span: problem for problem in _cut_by_codex(project)}.values()
     yield from _previewed(checked_launch(project).offerings)
     if has_plugins(project):
-        from ctxlint.agents.plugins.additions import installed_alone, working_plugins
+        from ctxlint.agents.plugins.additions import installed_alone, real_plugins
 
-        for plugin in working_plugins(project):
-            yield from _previewed(installed_alone(project, plugin, None))
+        for plugin in real_plugins(project):
+            yield from () if plugin.fault else _previewed(installed_alone(project, plugin, None))
 
 
 def _cut_by_codex(project: Project) -> Iterator[Problem]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from posixpath import dirname, relpath
 
 from ctxlint.agents.catalog import Placed
@@ -12,26 +13,20 @@ from ctxlint.markdown import stance
 from ctxlint.markdown.prompt_text import PromptText
 from ctxlint.project.files import Project
 
-_REFERENCE = re.compile(r"(?<!\S)@((?:\$\{?CLAUDE_\w+\}?/)?[\w./-]{1,300}\.\w+)")
+_REFERENCE = re.compile(r"@(?<!\S@)((?:\$\{?CLAUDE_\w+\}?/)?[\w./-]{1,300}\.\w+)")
 _MOST = 200
 
 
 def body_import_problems(text: PromptText, placed: Placed, project: Project) -> Iterator[Problem]:
     document = text.document
-    for count, found in enumerate(_REFERENCE.finditer(text.source.text, document.header.end)):
-        if count == _MOST:
-            return
-        block = document.block_at(found.start())
-        if (
-            not block
-            or stance.is_mention(document, found.start())
-            or stance.is_example(document, block)
-        ):
-            continue
-        is_called = text.kind in ("skill", "command")
-        yield from (_from_own_folder if is_called else _never_expanded)(
-            text, placed, project, found
-        )
+    judge = _from_own_folder if text.kind in ("skill", "command") else _never_expanded
+    for found in islice(_REFERENCE.finditer(text.source.text, document.header.end), _MOST):
+        # The Markdown is parsed last, since few of these words name a file.
+        for problem in judge(text, placed, project, found):
+            block = document.block_at(found.start())
+            is_cited = not block or stance.is_example(document, block)
+            if not is_cited and not stance.is_mention(document, found.start()):
+                yield problem
 
 
 def is_alone_on_its_line(text: str, start: int, end: int) -> bool:

@@ -16,7 +16,7 @@ _MOST_RELATED = 20
 
 def shell_examples(text: PromptText) -> Iterator[Problem]:
     source, document = text.source, text.document
-    if "!`" not in source.text and "```!" not in source.text:
+    if not re.search(r"!(?:(?<!\S!)`|(?<=```!))", source.text):
         return
     # The client passes over a plain code span, but not one that follows a `!` or a backtick.
     scanned = re.sub(r"`[^`\n]+`", _blanked, source.text)
