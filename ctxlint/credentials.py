@@ -228,13 +228,13 @@ def _is_generated(value: str) -> bool:
 def _is_random(value: str, most_in_words: float = 0.5) -> bool:
     """`most_in_words` is the share of the value that may read as words by chance."""
     value = value[:200]
-    if len(set(value)) < min(len(value) // 2, 10) or _is_placeholder(value):
+    if len(set(value)) < min(len(value) // 2, 10) or is_placeholder(value):
         return False
     words = filter(_is_pronounceable, re.findall(r"[A-Z]?[a-z]{3,}|[A-Z]{4,}", value))
     return sum(map(len, words)) < most_in_words * sum(map(str.isalnum, value))
 
 
-def _is_placeholder(value: str) -> bool:
+def is_placeholder(value: str) -> bool:
     """A short word in random case, such as `tEsT`, is chance."""
     found = (match[0] for match in re.finditer(_PLACEHOLDER, value, re.IGNORECASE))
     return any(len(word) > 4 or word[1:] in (word[1:].lower(), word[1:].upper()) for word in found)

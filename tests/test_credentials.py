@@ -1,6 +1,7 @@
 """No credential leaves: not in a report, a stored file or a request."""
 
 import ast
+import base64
 import json
 import random
 import re
@@ -137,6 +138,14 @@ def test_a_credential_is_found_and_is_an_error_in_any_folder(tree, text):
 )
 def test_a_look_alike_is_not(text):
     assert find_credentials(text) == []
+
+
+@pytest.mark.parametrize("value", [f"{PASSWORD}...", base64.b64encode(b"my-secret-key-1").decode()])
+def test_a_sample_is_masked_and_not_reported(tree, value):
+    text = f"jwt-secret: {value}\n"
+    assert find_credentials(text) and not tree.write({"CLAUDE.md": text}).findings(
+        "secret-in-context"
+    )
 
 
 def test_a_masked_private_key_is_gone_whole_and_its_python_still_parses():

@@ -6,6 +6,8 @@ A module yields `Problem`s from one or more of these functions:
   Prefer it: the hook skips it for the files that a commit leaves alone.
 - `check_file(text, project)`, for each prompt text, when it also needs the rest of the project.
 - `check_project(project)`, once.
+- `check_sources(project)`, once, with the analysis of Python, for a rule of another group that
+  reads `.py` files.
 
 A module may set `KINDS`, the kinds of prompt text that the first two are given (default: all).
 One whose fixes name `targets` also has `edits_for(target, source)`, which yields their edits.

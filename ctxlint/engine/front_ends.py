@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from ctxlint.engine.focus import Focus
 from ctxlint.engine.ignoring import MARK, apply_ignores, read_ignores
 from ctxlint.engine.results import Results
-from ctxlint.engine.running import guarded, run_checks
+from ctxlint.engine.running import guarded, run_checks, run_source_checks
 from ctxlint.engine.selection import UNCHECKED
 from ctxlint.findings import Finding
 from ctxlint.markdown.prompt_text import PromptText
@@ -49,6 +49,7 @@ def check_python(project: Project, rules: Collection[str]) -> Results:
     of_project = [rule for rule in rules if pages()[rule].group == "python"]
     findings = run_checks(project, rules, texts, of_project)
     analysed, left_out = python_files(project)
+    findings += run_source_checks(project, rules) if analysed else ()
     paths = {*analysed, *(text.path for text in texts)}
     commented = paths | {span.path for finding in findings for span in finding.spans}
     skipped = {path: str(why) for path, why in left_out.items() if why != SkipReason.EXCLUDED}

@@ -21,7 +21,7 @@ from ctxlint.project.parallel import parallel_map
 T = TypeVar("T")
 # The characters of text in one task. A process then parses only the texts that it checks.
 BATCH_SIZE = 200_000
-_FUNCTIONS = ("check_text", "check_file", "check_project", "check_ignores")
+_FUNCTIONS = ("check_text", "check_file", "check_project", "check_sources", "check_ignores")
 
 
 class _Task(NamedTuple):
@@ -128,8 +128,14 @@ def _on_several_cores(
     return findings
 
 
-def _on_project(project: Project, rule: str) -> Iterator[Finding]:
-    check = getattr(check_module(rule), "check_project", None)
+def run_source_checks(project: Project, rules: Collection[str]) -> list[Finding]:
+    return [
+        found for rule in sorted(rules) for found in _on_project(project, rule, "check_sources")
+    ]
+
+
+def _on_project(project: Project, rule: str, function: str = "check_project") -> Iterator[Finding]:
+    check = getattr(check_module(rule), function, None)
     for problem in guarded(project, f"the `{rule}` check", ".", check, project) if check else ():
         yield Finding(rule, problem.level or pages()[rule].level, problem)
 

@@ -177,3 +177,35 @@ def test_user_adds_personal_files(tree):
     outcome = tree.run("check", "--user", "--fix", "--unsafe-fixes")
     assert "CRITICAL" in (Path.home() / ".claude/CLAUDE.md").read_text()
     assert "outside the project" in outcome.err and "mends" not in outcome.out
+
+
+def test_another_finding_in_a_template_is_only_info(tree):
+    tree.write({"templates/CLAUDE.md": SHOUT})
+    assert [finding["level"] for finding in tree.findings(RULE)] == ["info"]
+
+
+def test_a_file_that_both_front_ends_read_gives_one_finding(tree):
+    caller = CALLER.replace("+ POLICY", '+ POLICY + open("CLAUDE.md").read()')
+    tree.write({"CLAUDE.md": f"Send {KEY}\n", "bot.py": caller, "helper.py": CLOCK_HELPER})
+    assert [finding["related"] for finding in tree.findings("secret-in-context")] == [[]]
+
+
+def test_info_that_fails_the_run_is_shown(tree):
+    outcome = tree.write({"templates/CLAUDE.md": SHOUT}).run("check", "--fail-on", "info")
+    assert (outcome.status, f"info[{RULE}]" in outcome.out) == (1, True)
+
+
+def test_a_rule_selected_by_name_beats_the_settings(tree):
+    tree.write({"CLAUDE.md": SHOUT, "ctxlint.toml": f'ignore = ["{RULE}"]'})
+    assert tree.findings(RULE, "--select", RULE) and not tree.findings(
+        RULE, "--select", "instructions"
+    )
+
+
+def test_an_inner_project_is_listed_rightly_under_a_git_hooks_variables(tree, monkeypatch):
+    tree.write(
+        {"svc/ctxlint.toml": "", "svc/CLAUDE.md": CALM, "svc/.gitignore": "CLAUDE.md"}
+    ).commit()
+    tree.git("add", "-f", "svc/CLAUDE.md")
+    monkeypatch.setenv("GIT_DIR", ".git")
+    assert tree.run("check", "svc").out == "No findings in 1 file.\n"

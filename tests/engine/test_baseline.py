@@ -1,4 +1,5 @@
 import json
+import os
 from dataclasses import replace
 
 import pytest
@@ -176,3 +177,40 @@ def test_a_further_request_that_an_old_cause_reaches_is_new(numbered):
 def test_a_version_1_entry_may_point_at_another_step_of_a_flow(numbered, findings, expected):
     baseline = [Accepted("a.py", "volatile-prefix", digest("v5 = 5"), text="v5 = 5")]
     assert [is_accepted for _, is_accepted in accepted_by(numbered, findings, baseline)] == expected
+
+
+def test_a_finding_that_moves_to_another_file_is_new(tree):
+    accepted(tree, {"CLAUDE.md": DEAD_IMPORT})
+    assert tree.write({"CLAUDE.md": CALM, "web/CLAUDE.md": DEAD_IMPORT}).findings("dead-import")
+
+
+def test_another_finding_in_an_unchanged_paragraph_is_new(tree):
+    accepted(tree, {"CLAUDE.md": "@a.md\n@b.md\n", "b.md": CALM})
+    (tree.root / "b.md").rename(tree.root / "a.md")
+    assert [finding["line"] for finding in tree.findings("dead-import")] == [2]
+
+
+def test_entries_of_several_levels_on_one_line_go_to_the_findings_that_need_them(numbered):
+    error, info = clock(5), replace(clock(5), level="info")
+    answers = accepted_by(numbered, [info, error], accept(numbered, [error]))
+    assert [is_accepted for _, is_accepted in answers] == [False, True]
+    wide, narrow = clock(5, requests=3), clock(5, requests=1)
+    answers = accepted_by(numbered, [narrow, wide], accept(numbered, [wide, narrow]))
+    assert [is_accepted for _, is_accepted in answers] == [True, True]
+
+
+def test_a_version_1_entry_outlives_a_formatter(numbered):
+    entry = Accepted("a.py", "volatile-prefix", digest("v5=(5)"), text="v5=(5)")
+    assert accepted_by(numbered, [clock(5)], [entry])[0][1]
+
+
+def test_a_version_1_entry_for_prose_accepts_no_nearby_line(tree):
+    tree.write({"CLAUDE.md": f"{DEAD_IMPORT}@b.md\n", "docs/gone.md": CALM, NAME: VERSION_1})
+    assert [finding["line"] for finding in tree.findings("dead-import")] == [2]
+
+
+def test_a_hard_link_to_the_file_stays_in_step(tree):
+    accepted(tree, {"CLAUDE.md": CALM})
+    os.link(NAME, "twin")
+    accepted(tree, {"CLAUDE.md": DEAD_IMPORT})
+    assert "dead-import" in (tree.root / "twin").read_text()

@@ -132,3 +132,9 @@ def test_the_cache_is_bounded(tmp_path, monkeypatch):
     for number in range(10):
         cache.Cache(tmp_path).store(f"entry-{number}", number)
     assert len(list(tmp_path.iterdir())) == 3
+
+
+def test_a_change_of_settings_is_seen(tree):
+    answer(tree.write({"CLAUDE.md": CALM * 3, "ctxlint.toml": ""}))
+    tree.write({"ctxlint.toml": "thresholds.instruction-lines = 1"})
+    assert "oversize-instructions" in answer(tree)[1]

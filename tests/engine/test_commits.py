@@ -8,6 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from samples import CALLER, CALM, CLOCK_HELPER, DEAD_IMPORT, SHOUT, STABLE_HELPER, long_instructions
 
+from ctxlint.checks.instructions import aggressive_phrasing
+from ctxlint.findings import Problem
+from ctxlint.pages import pages
+from ctxlint.source import Span
+
 RULE = "aggressive-phrasing"
 STRICT = 'fail-on = "warning"'
 # The first of each passes `check`. None is no file.
@@ -116,3 +121,32 @@ def test_a_large_change_in_the_launch_is_told_in_one_line(tree, lines, is_told):
     assert [line.startswith("This commit takes the launch from") for line in told] == [
         True
     ] * is_told
+
+
+def test_deleting_a_file_of_the_launch_is_told(tree):
+    tree.write({".claude/rules/a.md": long_instructions(60), "CLAUDE.md": CALM}).commit()
+    tree.git("rm", ".claude/rules/a.md")
+    assert "takes the launch" in hook(tree).out
+
+
+@pytest.fixture
+def warning_or_error(monkeypatch):
+    """Make a rule whose page says `warning` give the level that `level.txt` holds."""
+
+    def check(text, project):
+        yield Problem(Span(text.path), "Odd.", "", level=project.read("level.txt").text)
+
+    monkeypatch.setitem(pages(), RULE, pages()[RULE]._replace(highest="error"))
+    monkeypatch.setattr(aggressive_phrasing, "check_file", check, raising=False)
+
+
+@pytest.mark.parametrize("change", [{"level.txt": "error"}, {"ctxlint.toml": STRICT}])
+def test_an_old_warning_elsewhere_that_now_fails_is_refused(tree, warning_or_error, change):
+    tree.write({"CLAUDE.md": CALM, "level.txt": "warning"}).commit().write(change).git("add", "-A")
+    assert hook(tree).status == 1
+
+
+def test_an_inner_project_is_judged_by_the_staged_settings_that_it_extends(tree):
+    files = {"svc/ctxlint.toml": 'extend = "../base.toml"', "base.toml": "", "svc/CLAUDE.md": SHOUT}
+    tree.write(files).commit().write({"base.toml": STRICT}).git("add", "-A")
+    assert hook(tree.write({"base.toml": ""})).status == 1

@@ -1,5 +1,6 @@
 import os
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -7,8 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from samples import CALM, KEY
 
-from ctxlint.engine.fixing import fix
+from ctxlint.engine.fixing import fix, write_fixes
 from ctxlint.engine.splicing import splice
+from ctxlint.errors import CtxlintError
 from ctxlint.findings import Edit, Finding, Fix, Problem
 from ctxlint.project.opening import open_project
 from ctxlint.source import Source, Span
@@ -163,10 +165,44 @@ def test_a_file_that_windows_has_open_elsewhere_is_written_in_place(tree, monkey
 
 
 def test_a_fix_never_writes_the_mask_over_a_credential(tree):
-    header = (
-        f"---\nname: pack\ndescription: Use when packing.\npaths: *.py\nnote: a: {KEY}\n\tb\n---\n"
-    )
-    tree.write({".claude/skills/pack/SKILL.md": header, "CLAUDE.md": f"CRITICAL: Send {KEY}\n"})
-    tree.run("check", "--fix", "--unsafe-fixes")
-    assert KEY in Path(".claude/skills/pack/SKILL.md").read_text()
-    assert KEY in Path("CLAUDE.md").read_text()
+    tree.write({"a.md": f"Send {KEY}\n"})
+    project = open_project()
+    source = project.read("a.md")
+    edit = Edit(source.line_span(1), f"Please: {source.lines[0]}")
+    wanted = [Finding("dead-import", "error", Problem(edit.span, "", "", fix=Fix((edit,), True)))]
+
+    def examine(trial):
+        return [] if trial.overlay else wanted
+
+    assert fix(project, examine, examine, unsafe=False).count == 0
+
+
+def test_a_fix_that_trades_its_finding_for_another_of_its_rule_is_dropped(tree):
+    other = Finding("unsorted-json", "warning", Problem(Span("a.py", 3, 1, 3, 2), "", ""))
+    assert fixed_text(tree, [replacing(1, "7")], lambda text: [other])[0] == ["1", "2", "3"]
+
+
+def test_a_fix_that_raises_a_warning_to_an_error_is_dropped(tree):
+    old = Finding("dead-import", "warning", Problem(Span("b.md"), "", ""))
+    risen = [replace(old, level="error")]
+    assert fixed_text(tree, [replacing(1, "7"), old], lambda text: risen)[0] == ["1", "2", "3"]
+
+
+def test_a_finding_that_stays_is_known_on_the_line_that_it_moves_to(tree):
+    def after(text):
+        return [replacing(2 + text.startswith("a = 7"), "8")] if "b = 8" in text else []
+
+    values, reasons = fixed_text(tree, [replacing(1, "7\n"), replacing(2, "8")], after)
+    assert (values, reasons) == (["7", "2", "3"], ["the finding would stay"])
+
+
+def test_nothing_is_written_over_a_file_that_changed_meanwhile(tree):
+    def examine(project):
+        return [] if project.overlay else [replacing(1, "7")]
+
+    tree.write({"a.py": "a = 1\n"})
+    fixed = fix(open_project(), examine, examine, unsafe=False)
+    tree.write({"a.py": "mine = 1\n"})
+    with pytest.raises(CtxlintError, match="changed while"):
+        write_fixes(fixed)
+    assert Path("a.py").read_text() == "mine = 1\n"

@@ -5,10 +5,15 @@ import time
 import pytest
 from samples import CALLER, CLOCK_HELPER, DEAD_IMPORT, SHOUT
 
+from ctxlint.checks.instructions import aggressive_phrasing
+from ctxlint.checks.memory import memory_index
+from ctxlint.engine import running
+from ctxlint.findings import Problem
 from ctxlint.project import parallel
 from ctxlint.project.cache import Cache
 from ctxlint.project.content_cache import cached_map
 from ctxlint.project.parallel import parallel_map
+from ctxlint.source import Span
 
 PARENT = os.getpid()
 needs_fork = pytest.mark.skipif(not hasattr(os, "fork"), reason="there is no fork")
@@ -58,15 +63,61 @@ def test_without_fork_this_process_does_it_all(monkeypatch):
     assert parallel_map(lambda _: os.getpid(), range(5)) == [PARENT] * 5
 
 
-@needs_fork
-def test_findings_are_the_same_on_one_core_and_on_several(tree, monkeypatch):
+@pytest.fixture
+def many_files(tree):
     files = {f"m{n}/CLAUDE.md": f"# {n}\n\n{SHOUT}\n{DEAD_IMPORT}" for n in range(110)}
-    tree.write({**files, "bot.py": CALLER, "helper.py": CLOCK_HELPER, "AGENTS.md": "x" * 2**23})
+    return tree.write({**files, "bot.py": CALLER, "helper.py": CLOCK_HELPER})
+
+
+@needs_fork
+@pytest.mark.parametrize("batch_size", [2000, 200_000], ids=["by text", "by rule"])
+def test_findings_are_the_same_on_one_core_and_on_several(many_files, monkeypatch, batch_size):
     monkeypatch.setattr(parallel, "usable_cores", lambda: 1)
-    alone = tree.findings()
+    alone = many_files.findings()
     monkeypatch.setattr(parallel, "usable_cores", lambda: 4)
-    assert tree.findings() == alone
-    assert {"volatile-prefix", "dead-import", "unchecked-file"} <= {f["rule"] for f in alone}
+    monkeypatch.setattr(running, "BATCH_SIZE", batch_size)
+    assert many_files.findings() == alone
+    assert {"volatile-prefix", "dead-import"} <= {finding["rule"] for finding in alone}
+
+
+@pytest.fixture
+def in_a_worker(many_files, three_cores, monkeypatch, tmp_path):
+    """Return a function that replaces a rule's check of the project, and has a worker run it."""
+
+    def install(check):
+        def checked(project):
+            (tmp_path / "taken").touch()
+            return check(project)
+
+        def waiting(*_):
+            while not (tmp_path / "taken").exists():
+                time.sleep(0.001)
+            return ()
+
+        # This process always takes the first rule, and stays there until the other is taken.
+        monkeypatch.setattr(aggressive_phrasing, "check_text", waiting)
+        monkeypatch.setattr(memory_index, "check_project", checked)
+        (tmp_path / "taken").unlink(missing_ok=True)
+        return many_files.run("check", "--select", "aggressive-phrasing,memory-index")
+
+    return install
+
+
+@needs_fork
+def test_a_workers_failure_is_reported(in_a_worker, monkeypatch):
+    monkeypatch.delenv("CTXLINT_DEBUG")
+    outcome = in_a_worker(lambda project: 1 / 0)
+    assert (outcome.status, "[unchecked-file]" in outcome.out) == (2, True)
+
+
+@needs_fork
+def test_the_cache_knows_what_a_worker_read(in_a_worker, many_files):
+    def check(project):
+        yield Problem(Span("m1/CLAUDE.md"), project.read("notes.txt").text, "")
+
+    for words in ("First words.", "Second words."):
+        many_files.write({"notes.txt": words})
+        assert words in in_a_worker(check).out
 
 
 @pytest.mark.parametrize("is_on", [True, False])

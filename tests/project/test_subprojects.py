@@ -35,6 +35,8 @@ def test_a_flow_out_of_it_is_still_found(tree):
     caller = CALLER.replace("from helper", "from svc.helper")
     tree.write({"bot.py": caller, "svc/helper.py": CLOCK_HELPER, "svc/ctxlint.toml": ""})
     assert [found["path"] for found in tree.findings("volatile-prefix")] == ["svc/helper.py"]
+    for silenced in ('ignore = ["python"]', 'exclude = ["helper.py"]'):
+        assert tree.write({"svc/ctxlint.toml": silenced}).findings("volatile-prefix") == []
 
 
 def test_its_files_are_fixed_from_outside(monorepo):

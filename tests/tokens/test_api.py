@@ -1,5 +1,7 @@
 """`--tokens api`, with the real SDK against a mock on loopback. A word is a token."""
 
+import json
+
 import pytest
 from samples import KEY
 
@@ -134,3 +136,9 @@ def test_a_proxy_that_the_sdk_rejects_is_one_line(tree, counting_api, monkeypatc
     outcome = count(tree.write({"a.md": "one"}), "a.md")
     assert_one_line_error(outcome, "HTTPS_PROXY")
     assert "hunter2" not in outcome.err
+
+
+def test_a_credential_after_an_escape_in_a_tool_is_not_sent(counting_api):
+    tools = json.dumps([{"name": "push", "description": f"Use\n{KEY}", "input_schema": {}}])
+    Meter(None, True, Cache(None)).count([tools], part="tools")
+    assert "push" in str(counting_api.bodies) and KEY[20:32] not in str(counting_api.bodies)

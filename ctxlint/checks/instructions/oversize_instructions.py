@@ -65,6 +65,12 @@ def check_project(project: Project) -> Iterator[Problem]:
     yield from cut_by_clients(project)
 
 
+def check_sources(project: Project) -> Iterator[Problem]:
+    from ctxlint.checks.instructions._mcp_texts import cut_mcp_texts
+
+    return cut_mcp_texts(project)
+
+
 def _over_at_launch(project: Project, texts: dict[str, str]) -> Iterator[Problem]:
     limit, whole = project.settings.threshold("launch-tokens"), "\n".join(texts.values())
     # No text has more tokens than bytes, so a short one needs no estimate.

@@ -2,7 +2,7 @@ import base64
 import re
 from collections.abc import Iterator
 
-from ctxlint.credentials import Credential
+from ctxlint.credentials import Credential, is_placeholder
 from ctxlint.findings import Problem
 from ctxlint.markdown import phrases
 from ctxlint.markdown.prompt_text import MEMORY_KINDS, PromptText
@@ -95,10 +95,20 @@ def _is_harmless(text: PromptText, file: str, credential: Credential, offset: in
         return True
     if credential.by_format:  # A key that works is often pasted into a usage example.
         return False
+    if after.startswith(("...", "…")) or _encodes_a_placeholder(value):
+        return True
     block = text.document.block_at(start)
     return phrases.has("secret-sample", before + after.partition("\n")[0]) or bool(
         block and is_example(text.document, block)
     )
+
+
+def _encodes_a_placeholder(value: str) -> bool:
+    """Samples of Kubernetes secrets hold words such as `my-secret-key` in base64."""
+    try:
+        return is_placeholder(base64.b64decode(value, validate=True).decode("ascii"))
+    except ValueError:
+        return False
 
 
 def _is_private_token(token: str) -> bool:
