@@ -1,6 +1,5 @@
 """One piece of a launch that could load on demand."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum, auto
@@ -8,7 +7,6 @@ from enum import IntEnum, auto
 from ctxlint.cuts.destinations import Destination, Form, Origin
 from ctxlint.cuts.outline import Passage
 from ctxlint.findings import Edit, plural, quote
-from ctxlint.markdown import phrases
 from ctxlint.source import Span
 from ctxlint.tokens.meter import Meter
 
@@ -106,12 +104,3 @@ def describe(move: Move) -> tuple[str, str]:
     )
     summary = f"The section {title} is {_NOUNS[move.kind]}, and loads at every launch."
     return summary, f"Move it to {place}{kept}."
-
-
-def wording(key: str, sample: str, path: str, title: str, parts: Sequence[str] = ()) -> str:
-    """Return a pointer or a skill's description, in the language of the sample."""
-    templates = dict(each.split(": ", 1) for each in phrases.written("cut-wording", sample))
-    listed = f" ({', '.join(parts)})" if parts else ""
-    # An `@` could make the pointer an import.
-    title, listed = (re.sub("[@`]", "", each) for each in (title, listed))
-    return templates[key].format(path=path, title=title, parts=listed)

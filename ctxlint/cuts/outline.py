@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import groupby, pairwise
@@ -83,6 +83,27 @@ def last_line(document: Document, section: Passage) -> int:
     while stop > section.start + 1 and _DIVIDER.fullmatch(document.source.lines[stop - 1]):
         stop -= 1
     return stop
+
+
+def departing(section: Passage, leaving: Collection[Passage]) -> list[Passage]:
+    """Return what leaves, with the headings and lead-ins under which nothing is left."""
+    gone = set(leaving)
+    inside = list(section.walk())[1:]
+    for passage in reversed(inside):
+        said = [each for each in passage.children if each.shape is not Shape.COMMENT]
+        if said and gone.issuperset(said):
+            gone.add(passage)
+    return [passage for passage in inside if passage in gone]
+
+
+def with_labels(section: Passage, leaving: Collection[Passage]) -> list[Passage]:
+    """Return what leaves, with every heading and lead-in above it up to the section's own."""
+    needed = set(leaving)
+    whole = list(section.walk())
+    for passage in reversed(whole):
+        if not needed.isdisjoint(passage.children):
+            needed.add(passage)
+    return [passage for passage in whole if passage in needed and passage.shape is not Shape.FILE]
 
 
 def _passages(document: Document) -> Iterator[Passage]:

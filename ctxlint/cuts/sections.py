@@ -1,12 +1,12 @@
 """The sections of one launch file that only some tasks need."""
 
-import posixpath
 import re
 from collections.abc import Collection, Iterator, Sequence
 
-from ctxlint.cuts.destinations import Destination, Destinations, Form, Origin
-from ctxlint.cuts.move import SMALLEST, Kind, Move, Risk, wording
-from ctxlint.cuts.outline import Passage, Shape, last_line
+from ctxlint.cuts.destinations import Destination, Destinations, Origin
+from ctxlint.cuts.move import SMALLEST, Kind, Move, Risk
+from ctxlint.cuts.outline import Passage, Shape, departing, last_line
+from ctxlint.cuts.pointers import pointer, subsection_titles, wording
 from ctxlint.cuts.reading import MOSTLY_ORDERS, Reading
 from ctxlint.cuts.scopes import folder_of, folder_patterns, language_patterns, source_patterns
 from ctxlint.cuts.topics import EVERYDAY, OCCASIONS, Topic, topic_of
@@ -18,7 +18,6 @@ _LONG = 3 * SMALLEST
 _LARGEST = 4000  # Tokens. A larger section is moved by its subsections, so that each is read alone.
 _SHORTEST_TUTORIAL = 1500  # Characters.
 _CHARACTERS_A_NAME = 200  # Technical prose has a name in backticks at least this often.
-_LONGEST_LIST = 160  # Characters of the titles in a pointer.
 _MANY_PLACES = 5  # Subsections and lists.
 _NUMBERED = re.compile(r"(?mi)^(?:#+ |\*\*|# )?(?:step )?\d+(?:[.):]|단계)")
 _DONE = re.compile(r"✅|\[[xX]\]")
@@ -42,16 +41,6 @@ _SELDOM = (
     Topic.COMMITS,
     Topic.SETUP,
     Topic.REFERENCE,
-)
-_OWN_POINTERS = (
-    Topic.HISTORY,
-    Topic.TROUBLE,
-    Topic.LAYOUT,
-    Topic.COMMITS,
-    Topic.TESTS,
-    Topic.CONVENTIONS,
-    Topic.ARCHITECTURE,
-    Topic.GIT,
 )
 _EXPLAINING = (None, Topic.ARCHITECTURE, Topic.REFERENCE, Topic.SUBJECT)
 
@@ -90,7 +79,7 @@ class SectionFinder:
         topic = topic_of(section.title)
         if topic is Topic.BINDING or reading.is_hard_rule(section):
             return
-        # Under "Commands" or "Workflow", a title has to name something that is seldom needed.
+        # Under "Commands" or "Communication", a title has to name something that is seldom needed.
         if topic is None or (above in (Topic.COMMANDS, Topic.CONDUCT) and topic not in _SELDOM):
             topic = above
         subsections = [each for each in section.children if each.is_section]
@@ -150,7 +139,7 @@ class SectionFinder:
         risk = Risk.LAST_RESORT if is_poor else kind.risk
         if risk > self.riskiest:
             return None
-        parts = _parts(section, leaving)
+        parts = subsection_titles(section, leaving)
         destination = self._destination(kind, section.title, parts, body, folder)
         if destination is None:
             return None
@@ -163,7 +152,7 @@ class SectionFinder:
             section.title,
             destination,
             "\n".join(map(reading.own_text, departing(section, leaving))),
-            self._pointer(section.title, parts, destination, folder),
+            pointer(reading.text, self.origin, section.title, parts, destination, folder),
             section,
             leaving,
             sum(passage.shape is not Shape.COMMENT for passage in staying),
@@ -232,22 +221,6 @@ class SectionFinder:
             best = None
         return best or offer.doc(origin, title)
 
-    def _pointer(
-        self, title: str, parts: list[str], destination: Destination, folder: str | None
-    ) -> str:
-        topic = topic_of(title)
-        key = topic.value if topic in _OWN_POINTERS else "other"
-        if topic is Topic.ARCHITECTURE and _names_a_part(title):
-            key = "other"
-        if destination.form is Form.RULE:
-            key = "scoped"
-        elif destination.form is Form.SKILL:
-            parts = []  # Its description names them.
-        elif folder:
-            key, title = "folder", f"{folder}/"
-        path = posixpath.relpath(destination.path, self.origin.base or ".")
-        return wording(key, self.reading.text, path, title[:80], parts)
-
 
 def _has_steps(text: str) -> bool:
     """A list whose items are ticked off is a plan, and not steps to follow again."""
@@ -260,47 +233,9 @@ def _is_interwoven(section: Passage, staying: list[Passage]) -> bool:
     return len(homes) >= _MANY_PLACES
 
 
-def _names_a_part(title: str) -> bool:
-    """Tell "Billing architecture" from "System architecture"."""
-    rest = phrases.replace("cut-filler", phrases.replace("cut-architecture", title, ""), "")
-    return any(map(str.isalpha, rest))
-
-
 def _is_under_everyday_title(passage: Passage, section: Passage) -> bool:
     while passage.parent and passage.parent is not section:
         passage = passage.parent
         if passage.is_section and topic_of(passage.title) in EVERYDAY:
             return True
     return False
-
-
-def departing(section: Passage, leaving: Collection[Passage]) -> list[Passage]:
-    """Return what leaves, with the headings and lead-ins under which nothing is left."""
-    gone = set(leaving)
-    inside = list(section.walk())[1:]
-    for passage in reversed(inside):
-        said = [each for each in passage.children if each.shape is not Shape.COMMENT]
-        if said and gone.issuperset(said):
-            gone.add(passage)
-    return [passage for passage in inside if passage in gone]
-
-
-def with_labels(section: Passage, leaving: Collection[Passage]) -> list[Passage]:
-    """Return what leaves, with every heading and lead-in above it up to the section's own."""
-    needed = set(leaving)
-    whole = list(section.walk())
-    for passage in reversed(whole):
-        if not needed.isdisjoint(passage.children):
-            needed.add(passage)
-    return [passage for passage in whole if passage in needed and passage.shape is not Shape.FILE]
-
-
-def _parts(section: Passage, leaving: Collection[Passage]) -> list[str]:
-    """Return the titles of the subsections, by which the agent can tell when it needs them."""
-    subsections = (p for p in with_labels(section, leaving) if p.is_section and p.parent is section)
-    shown: list[str] = []
-    for title in (re.sub(r"\s*[(（].*", "", each.title)[:60] for each in subsections):
-        is_telling = title and topic_of(title) is not Topic.INTRODUCTION
-        if is_telling and sum(map(len, shown)) < _LONGEST_LIST:
-            shown.append(title)
-    return shown

@@ -34,6 +34,8 @@ def trim_summary(project: Project, plan: Plan, written: bool) -> Iterator[str]:
         verb = "took" if written else "would take"
         share = f"{1 - after / plan.before:.0%}"
         yield f"\n{plural(len(moves), 'move')} {verb} the launch {sizes}, a cut of {share}."
+    elif not plan.before:
+        yield f"{plan.outcome.launch.title} loads nothing from this project at launch."
     elif plan.target is not None and plan.is_reached:
         yield f"The launch is {tokens(after, plan.exact)} tokens, within {plan.target:,} already."
     else:

@@ -3,14 +3,13 @@
 import codecs
 import posixpath
 import re
-from collections import Counter
+from collections import ChainMap, Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from ctxlint.agents.catalog import markdown_paths
 from ctxlint.agents.visible_files import document_at
 from ctxlint.cuts.move import Move
-from ctxlint.cuts.outline import Passage, Shape
-from ctxlint.cuts.sections import departing, with_labels
+from ctxlint.cuts.outline import Passage, Shape, departing, with_labels
 from ctxlint.markdown.document import Document
 from ctxlint.project.files import MAX_BYTES, Project
 from ctxlint.trim.links import Link, MovedAnchors, anchor_of, definitions, new_path, relative_links
@@ -52,11 +51,8 @@ class _File:
     """One Markdown file, line by line, with its own line ends and any credentials as written."""
 
     def __init__(self, project: Project, path: str, moves: list[Move]) -> None:
-        document, source, data = (
-            document_at(project, path),
-            project.unmasked(path),
-            project.data(path),
-        )
+        document = document_at(project, path)
+        source, data = project.unmasked(path), project.data(path)
         assert document and source and data is not None
         self.path, self.moves, self.lines = path, moves, source.lines
         self.document: Document = document
@@ -64,6 +60,11 @@ class _File:
         self.ends = [end.decode() for end in re.findall(rb"\r\n?|\n", data)]
         self.newline = self.ends[0] if self.ends else "\n"
         self.definitions = definitions(document)
+        # By line from 0: the columns to replace, and the text to put there.
+        self.edits: dict[int, list[tuple[int, int, str]]] = {}
+        for edit in (edit for move in moves for edit in move.edits):
+            columns = edit.span.column - 1, edit.span.end_column - 1
+            self.edits.setdefault(edit.span.line - 1, []).append((*columns, edit.text))
         self.links: dict[int, list[tuple[int, Link]]] = {}
         for link in relative_links(document):
             line, column = source.position(link.start)
@@ -82,35 +83,22 @@ class _File:
     def remainder(self, moved: MovedAnchors) -> bytes:
         """Return the file without what leaves it, and with a pointer under each heading."""
         gone: set[int] = set()
-        pointers: dict[int, str] = {}
-        edits: dict[int, list[tuple[int, int, str]]] = {}
         bullets: set[int] = set()
+        pointers: dict[int, str] = {}
         for move in self.moves:
-            for edit in move.edits:
-                span = edit.span
-                edits.setdefault(span.line - 1, []).append(
-                    (span.column - 1, span.end_column - 1, edit.text)
-                )
             if move.section:
                 gone.update(self._numbers(departing(move.section, move.leaving), move))
                 bullets |= _bullet_lines(move.section)
                 pointers[move.section.stop] = move.pointer
-        written: list[str] = []
-        previous = -1
+        output = _Output(bullets, self.newline)
         for number in range(len(self.lines)):
             if number in pointers:
-                gap = [self.newline] * bool(written and written[-1].strip())
-                written += [*gap, pointers[number] + self.newline]
-                previous = -2
+                output.add_paragraph(pointers[number])
             if number not in gone:
-                line = self._line(number, self.path, moved, edits.get(number, ()))
                 end = self.ends[number] if number < len(self.ends) else ""
-                _append(written, line, end, self._gap(previous, number, bullets))
-                previous = number
-        if previous < len(self.lines) - 1 or (not self.lines[-1] and previous - 1 in gone):
-            while written and not written[-1].strip():
-                written.pop()
-        return self.bom + "".join(written).encode()
+                output.add(number, self._line(number, self.path, moved) + end)
+        has_lost_its_end = not gone.isdisjoint(range(len(self.lines))[-2:])
+        return self.bom + output.text(has_lost_its_end).encode()
 
     def extract(self, move: Move, section: Passage, moved: MovedAnchors) -> bytes:
         """Return the new file, whose top heading is the section's."""
@@ -118,55 +106,68 @@ class _File:
         passages = with_labels(section, move.leaving)
         headings = {passage.start for passage in passages if passage.is_section}
         own = {(self.path, anchor_of(self.lines[number])): home for number in headings}
-        moved = {**moved, **own}
+        anchors = ChainMap(own, moved)
         extra_marks = re.compile(f"^ {{0,3}}#{{{max(section.level - 1, 0)}}}(?=#)")
-        written, bullets = (
-            [move.destination.header.replace("\n", self.newline)],
-            _bullet_lines(section),
-        )
-        previous = passages[0].start - 1
+        output = _Output(_bullet_lines(section), self.newline)
         for number in self._numbers(passages, move):
-            line = self._line(number, home, moved)
+            line = self._line(number, home, anchors)
             line = extra_marks.sub("", line) if number in headings else line
-            _append(written, line, self.newline, self._gap(previous, number, bullets))
-            previous = number
-        text = "".join(written).rstrip("\r\n") + self.newline
-        used = [n for n, label in self.definitions.items() if f"[{label.lower()}]" in text.lower()]
-        tail = "".join(self._line(number, home, moved) + self.newline for number in used)
-        return (text + self.newline + tail if tail else text).encode()
+            output.add(number, line + self.newline)
+        said = output.text(True).lower()
+        for number, label in self.definitions.items():
+            if f"[{label.lower()}]" in said:
+                output.add_paragraph(self._line(number, home, anchors))
+        return (move.destination.header.replace("\n", self.newline) + output.text(True)).encode()
 
     def _numbers(self, passages: Iterable[Passage], move: Move) -> list[int]:
         """Leave out link definitions, which serve the whole file, and a `---` after the section."""
         numbers = (n for passage in passages for n in range(passage.start, passage.stop))
         return [n for n in numbers if n < move.span.end_line and n not in self.definitions]
 
-    def _line(
-        self,
-        number: int,
-        home: str,
-        moved: MovedAnchors,
-        edits: Iterable[tuple[int, int, str]] = (),
-    ) -> str:
-        line, every = self.lines[number], list(edits)
+    def _line(self, number: int, home: str, moved: MovedAnchors) -> str:
+        """Return a line as it is to be written in the file `home`."""
+        line, edits = self.lines[number], list(self.edits.get(number, ()))
         for column, link in self.links.get(number, ()):
             if (path := new_path(link, self.path, home, moved)) != link.path:
-                every.append((column, column + len(link.path), path))
-        for start, end, text in sorted(every, reverse=True):
+                edits.append((column, column + len(link.path), path))
+        for start, end, text in sorted(edits, reverse=True):
             line = line[:start] + text.replace("\n", self.newline) + line[end:]
         return line
 
-    def _gap(self, previous: int, number: int, bullets: set[int]) -> bool | None:
-        """Tell whether two lines need a blank one between them. None if they were neighbours."""
-        return None if number == previous + 1 else not {previous, number} <= bullets
 
+class _Output:
+    """Joins some of a file's lines, with one blank line where others have been left out."""
 
-def _append(written: list[str], line: str, end: str, needs_gap: bool | None) -> None:
-    follows_text = bool(written and written[-1].strip())
-    if needs_gap is not None and not line.strip() and not follows_text:
-        return
-    if needs_gap and follows_text and line.strip():
-        written.append(end or "\n")
-    written.append(line + end)
+    def __init__(self, bullets: set[int], newline: str) -> None:
+        self._bullets, self._newline = bullets, newline
+        self._lines: list[str] = []
+        self._previous: int | None = -1  # The number of the last line added; None for new text.
+
+    def add(self, number: int, line: str) -> None:
+        previous, self._previous = self._previous, number
+        if previous == number - 1:
+            self._lines.append(line)
+        elif not line.strip():
+            self._end_paragraph()
+        else:
+            # A blank line would loosen a list.
+            if previous not in self._bullets or number not in self._bullets:
+                self._end_paragraph()
+            self._lines.append(line)
+
+    def add_paragraph(self, line: str) -> None:
+        self._end_paragraph()
+        self._lines.append(line + self._newline)
+        self._previous = None
+
+    def text(self, without_blank_end: bool) -> str:
+        while without_blank_end and self._lines and not self._lines[-1].strip():
+            self._lines.pop()
+        return "".join(self._lines)
+
+    def _end_paragraph(self) -> None:
+        if self._lines and self._lines[-1].strip():
+            self._lines.append(self._newline)
 
 
 def _bullet_lines(section: Passage) -> set[int]:

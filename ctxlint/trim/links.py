@@ -2,14 +2,14 @@
 
 import posixpath
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, MutableMapping
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from ctxlint.markdown.document import Document
 
 # The file that now holds a heading, by the file that held it and the heading's anchor.
-MovedAnchors = Mapping[tuple[str, str], str]
+MovedAnchors = MutableMapping[tuple[str, str], str]
 
 _DEFINITION = re.compile(r"(?m)^ {0,3}\[([^\]\n^][^\]\n]{0,200})\]:[ \t]*<?")
 _ATTRIBUTE = re.compile(r"""\b(?:href|src)=["']""")

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from ctxlint.agents.agent_launch import AgentLaunch
 from ctxlint.agents.choice import launch_for
 from ctxlint.agents.launch_size import tokens_by_path
-from ctxlint.cuts.finding import find_moves
 from ctxlint.cuts.move import Move, Risk, savings
+from ctxlint.cuts.search import find_moves
 from ctxlint.engine.ignoring import apply_ignores, read_ignores
 from ctxlint.engine.pipeline import analyse, is_ignored_by_path
 from ctxlint.errors import CtxlintError

@@ -618,10 +618,10 @@ cut-commits:
 cut-tests: ['(?:tests?(?!.driven|.first)|testing|e2e|coverage|playwright|vitest|jest|pytest)']
 cut-git: ['git(?:.?flow| workflow| conventions| rules| strategy)', 'branch(?:es|ing)?', '^git$']
 cut-conduct:
-  - '(?:principles?|philosophy|behaviou?r(?:s|al)?|constitution|communication|interaction|persona|identity|mindset|etiquette|ethics|tone|stance|approach)'
+  - '(?:principles?|philosophy|behaviou?r(?:s|al)?|constitution|communication|interaction|persona|identity|mindset|etiquette|hygiene|ethics|tone|stance|approach)'
   - '(?:response|output|working|reply) (?:language|style|format|agreements?)'
   - '(?:development|dev|agent|team|task|work|coding) (?:workflow|process|management|tracking)'
-  - '(?:token|context) (?:efficiency|hygiene|budget|saving|management)'
+  - '(?:token|context) (?:efficiency|budget|saving|management)'
   - '(?:your|agent.s) (?:\w+ )?(?:role|job|responsibility)'
   - '(?:for|are an?) (?:ai |coding )?(?:agents?|assistants?|claude)'
   - '(?:how to work|ways of working|definition of done|before you|session start|worktrees?|delegation|skills?|tdd|memory|tool (?:usage|selection)|mcp tools|when to)'
@@ -655,7 +655,7 @@ cut-rule-cue: [after, before, whenever, never, not, "don['’]?t", 'no', must, "
 # Capitals that make a hard rule of whatever holds them.
 cut-stress-cased: ['NO(?= [A-Za-z`])', NEVER, ALWAYS, MUST, REQUIRED, DO NOT, 'CRITICAL', IMPORTANT, MANDATORY, FORBIDDEN, HARD, '(?:WARNING|CAUTION)(?=[:\]])']
 # Hard rules that are worded as neither `prohibition` nor `obligation`.
-cut-rule: ['\((?:required|mandatory)\)', '^\W*(?:important|warning|caution|critical)(?=:)', 'only (?:when|if|after) (?:\w+ ){0,2}(?:asked|requested|approved)', 'ask (?:\w+ ){0,2}(?:before|first)']
+cut-rule: ['\((?:required|mandatory)\)', '^\W*(?:important|warning|caution|critical)(?: \w+){0,4}(?=:)', 'only (?:when|if|after) (?:\w+ ){0,2}(?:asked|requested|approved)', 'ask (?:\w+ ){0,2}(?:before|first)']
 # What makes a "must" hold outside the section that it is in.
 cut-standing: [always, every, all, any, new, 'pass(?:es)?', 'before (?:\w+ ){0,2}(?:commit|merg|push)\w*']
 # Languages with no file here: words that show a text is in one, and the words of their hard rules.

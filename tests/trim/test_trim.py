@@ -133,6 +133,8 @@ def test_an_import_with_a_ban_stays_and_a_readme_is_not_taken_apart(tree):
         "- Never restart the queue.\n",
         "- Every handler must take a lease.\n",
         "- 운영 DB에 직접 쓰지 마세요.\n",
+        "- 생성된 파일은 직접 수정하지 않는다.\n",
+        "- **Important for hubs**: each has a namespace of its own.\n",
         "- Run `npm run build` to see it.\n",
         "\nDo not do this:\n\n```python\nqueue.restart()\n```\n",
         "\nNever restart the queue.\n\nThis drops every lease.\n",

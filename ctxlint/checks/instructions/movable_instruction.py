@@ -4,9 +4,9 @@ from ctxlint.agents.choice import launch_for
 from ctxlint.agents.coloading import per
 from ctxlint.agents.entries import Entry
 from ctxlint.agents.visible_files import document_at
-from ctxlint.cuts.finding import find_moves, rule_patterns
 from ctxlint.cuts.move import SMALLEST, UNSCOPED_RULE, Kind, Move, Risk, describe
 from ctxlint.cuts.reading import reading_of
+from ctxlint.cuts.search import find_moves, rule_patterns
 from ctxlint.findings import Problem, Waste, quote
 from ctxlint.markdown import phrases
 from ctxlint.markdown.prompt_text import INSTRUCTION_KINDS, PromptText

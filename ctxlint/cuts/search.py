@@ -10,7 +10,8 @@ from ctxlint.agents.imports import mentions_in, named_path, target_of
 from ctxlint.agents.third_party import is_third_party
 from ctxlint.agents.visible_files import document_at
 from ctxlint.cuts.destinations import Destination, Destinations, Form, Origin, scoped_rule
-from ctxlint.cuts.move import SMALLEST, Kind, Move, Risk, wording
+from ctxlint.cuts.move import SMALLEST, Kind, Move, Risk
+from ctxlint.cuts.pointers import wording
 from ctxlint.cuts.reading import MOSTLY_ORDERS, Reading, reading_of
 from ctxlint.cuts.scopes import folder_of, folder_patterns, language_patterns, patterns_of_tests
 from ctxlint.cuts.sections import SectionFinder
@@ -155,7 +156,7 @@ def _without_import(
     source, mention = document.source, mentions[0][1]
     if is_generated(document, mention.start) or mention.place != "text":
         return None
-    path = posixpath.relpath(entry.path, origin.base or ".")
+    path = posixpath.relpath(f"/{entry.path}", f"/{origin.base}")
     pointer = wording("other", source.text, path, title)
     number, column = source.position(mention.start)
     line, written = source.lines[number - 1], named_path(mention.word).replace(" ", "\\ ")
