@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 from ctxlint.engine.focus import focus_on
 from ctxlint.engine.pipeline import analyse, is_ignored_by_path
-from ctxlint.engine.selection import able_to_fail, selected_rules
+from ctxlint.engine.selection import gate_rules, selected_rules
 from ctxlint.findings import Finding, Level, at_least
-from ctxlint.pages import rules_named
 from ctxlint.project.baseline import read_baseline
 from ctxlint.project.files import Project
 from ctxlint.project.subprojects import paths_within, subprojects
@@ -74,10 +73,7 @@ def review_project(
     baseline = read_baseline(project) if options.use_baseline else []
     rules = selected_rules(project.settings, options.select, options.ignore)
     fail_on = options.fail_on or project.settings.fail_on
-    # The analysis of Python is whole anyway, so none of its findings need be left out.
-    everywhere = (
-        able_to_fail(project.settings, fail_on) | rules_named(["python"]) if options.gate else ()
-    )
+    everywhere = gate_rules(project.settings, fail_on) if options.gate else ()
     analysis = analyse(
         project, rules, None if paths is None else focus_on(project, paths, everywhere)
     )

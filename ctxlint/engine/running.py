@@ -15,6 +15,7 @@ from ctxlint.errors import CtxlintError, unknown
 from ctxlint.findings import Finding, Problem
 from ctxlint.markdown.prompt_text import PromptText
 from ctxlint.pages import pages
+from ctxlint.precompiled import precompiled
 from ctxlint.project.files import Project
 from ctxlint.project.parallel import parallel_map
 
@@ -134,20 +135,33 @@ def run_source_checks(project: Project, rules: Collection[str]) -> list[Finding]
     ]
 
 
+def _signature(rule: str) -> tuple[set[str], set[str] | None]:
+    """Return a check's functions and `KINDS`. Kept between runs, they spare needless imports."""
+
+    def read() -> tuple[set[str], set[str] | None]:
+        names = vars(check_module(rule))
+        return names.keys() & _FUNCTIONS, set(names["KINDS"]) if "KINDS" in names else None
+
+    return precompiled(("signature", rule), read)
+
+
 def _on_project(project: Project, rule: str, function: str = "check_project") -> Iterator[Finding]:
-    check = getattr(check_module(rule), function, None)
-    for problem in guarded(project, f"the `{rule}` check", ".", check, project) if check else ():
-        yield Finding(rule, problem.level or pages()[rule].level, problem)
+    if function in _signature(rule)[0]:
+        check = getattr(check_module(rule), function)
+        for problem in guarded(project, f"the `{rule}` check", ".", check, project):
+            yield Finding(rule, problem.level or pages()[rule].level, problem)
 
 
 def _on_texts(
     project: Project, rule: str, function: str, texts: Sequence[PromptText], context: object
 ) -> Iterator[Finding]:
-    if not texts or not (check := getattr(module := check_module(rule), function, None)):
+    if not texts:
         return
-    kinds, step = getattr(module, "KINDS", None), f"the `{rule}` check"
-    for text in texts:
+    functions, kinds = _signature(rule)
+    for text in texts if function in functions else ():
         if kinds is None or text.kind in kinds:
+            module = check_module(rule)
+            check, step = getattr(module, function), f"the `{rule}` check"
             is_lowered = text.specimen and not hasattr(module, "FULL_LEVEL_IN_SPECIMENS")
             for problem in guarded(project, step, text.path, check, text, context):
                 level = "info" if is_lowered else problem.level or pages()[rule].level

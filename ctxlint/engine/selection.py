@@ -18,10 +18,12 @@ def selected_rules(
     return frozenset(chosen - (rules_named(settings.ignore) - set(select)) - rules_named(ignore))
 
 
-def able_to_fail(settings: Settings, fail_on: Level) -> set[str]:
-    """Return the rules that can give a finding of that level."""
-    return {
+def gate_rules(settings: Settings, fail_on: Level) -> set[str]:
+    """Return the rules that must run on every file to tell whether `check` fails."""
+    able = {
         page.id
         for page in pages().values()
         if at_least(settings.levels.get(page.id) or page.highest or page.level, fail_on)
     }
+    # Whether a comment is unused shows only once every rule has run. Python is always read whole.
+    return set(pages()) if UNUSED in able else able | rules_named(["python"])

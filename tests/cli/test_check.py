@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from samples import CALLER, CALM, CLOCK_HELPER, DEAD_IMPORT, KEY, SHOUT
 
+from ctxlint.agents.texts import prompt_texts
 from ctxlint.checks.instructions import aggressive_phrasing
 
 CTXLINT = [sys.executable, "-m", "ctxlint"]
@@ -184,9 +185,9 @@ def test_another_finding_in_a_template_is_only_info(tree):
     assert [finding["level"] for finding in tree.findings(RULE)] == ["info"]
 
 
-def test_a_file_that_both_front_ends_read_gives_one_finding(tree):
-    caller = CALLER.replace("+ POLICY", '+ POLICY + open("CLAUDE.md").read()')
-    tree.write({"CLAUDE.md": f"Send {KEY}\n", "bot.py": caller, "helper.py": CLOCK_HELPER})
+def test_a_file_that_both_front_ends_read_gives_one_finding(tree, monkeypatch):
+    monkeypatch.setattr("ctxlint.python.analysis.prompt_texts", prompt_texts)
+    tree.write({"CLAUDE.md": f"Send {KEY}\n", "bot.py": ""})
     assert [finding["related"] for finding in tree.findings("secret-in-context")] == [[]]
 
 

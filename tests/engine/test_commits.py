@@ -150,3 +150,10 @@ def test_an_inner_project_is_judged_by_the_staged_settings_that_it_extends(tree)
     files = {"svc/ctxlint.toml": 'extend = "../base.toml"', "base.toml": "", "svc/CLAUDE.md": SHOUT}
     tree.write(files).commit().write({"base.toml": STRICT}).git("add", "-A")
     assert hook(tree.write({"base.toml": ""})).status == 1
+
+
+def test_a_comment_in_a_file_that_the_commit_leaves_alone_is_not_taken_for_unused(tree):
+    comment = f"<!-- ctxlint: ignore[{RULE}] -->\n"
+    tree.write({"CLAUDE.md": comment + SHOUT}).commit()
+    tree.write({"ctxlint.toml": 'levels.unused-ignore = "error"'}).git("add", "-A")
+    assert hook(tree).status == 0
