@@ -13,6 +13,7 @@ import click
 from ctxlint import __version__, precompiled
 from ctxlint.errors import DEBUG_HINT, CtxlintError
 from ctxlint.project.cache import user_cache
+from ctxlint.project.listing import anticipate_listing
 
 
 class _Commands(click.Group):
@@ -61,6 +62,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    if sys.argv[1:2] == ["check"]:
+        anticipate_listing()
     if "--no-cache" not in sys.argv:
         precompiled.start(user_cache(""))
     status = run(sys.argv[1:])

@@ -47,9 +47,9 @@ def check_python(project: Project, rules: Collection[str]) -> Results:
     if project.failures:  # Every rule would start the analysis again, and fail again.
         rules = {UNCHECKED}.intersection(rules)
     of_project = [rule for rule in rules if pages()[rule].group == "python"]
-    findings = run_checks(project, rules, texts, of_project)
     analysed, left_out = python_files(project)
-    findings += run_source_checks(project, rules) if analysed else ()
+    findings = list(run_source_checks(project, rules) if analysed else ())
+    findings += run_checks(project, rules, texts, of_project)
     paths = {*analysed, *(text.path for text in texts)}
     commented = paths | {span.path for finding in findings for span in finding.spans}
     skipped = {path: str(why) for path, why in left_out.items() if why != SkipReason.EXCLUDED}

@@ -44,16 +44,19 @@ def run_checks(
     reached = {*(texts if focus is None else focus.reaching(texts))}
     ordered = sorted(set(rules) - {UNCHECKED}, key=lambda rule: (pages()[rule].group, rule))
 
+    def run_rule(rule: str, task: _Task) -> Iterator[Finding]:
+        own = near = task.texts
+        if focus and rule not in focus.everywhere:
+            near = [text for text in task.texts if text in reached]
+            own = [text for text in near if focus.holds(text.path)]
+        yield from _on_texts(project, rule, "check_text", own, project.settings)
+        yield from _on_texts(project, rule, "check_file", near, project)
+        if task.of_project and rule in project_rules:
+            yield from _on_project(project, rule, "check_project")
+
     def run(task: _Task) -> Iterator[Finding]:
         for rule in task.rules:
-            own = near = task.texts
-            if focus and rule not in focus.everywhere:
-                near = [text for text in task.texts if text in reached]
-                own = [text for text in near if focus.holds(text.path)]
-            yield from _on_texts(project, rule, "check_text", own, project.settings)
-            yield from _on_texts(project, rule, "check_file", near, project)
-            if task.of_project and rule in project_rules:
-                yield from _on_project(project, rule)
+            yield from guarded(project, f"the `{rule}` check", ".", run_rule, rule, task)
 
     relevant = [text for text in texts if text in reached or (focus and focus.everywhere)]
     if in_parallel:
@@ -61,7 +64,15 @@ def run_checks(
     else:
         findings = list(run(_Task(ordered, relevant, True)))
     # This one goes last, when every other check has had its turn to fail.
-    return findings + list(_on_project(project, UNCHECKED) if UNCHECKED in rules else ())
+    if UNCHECKED in rules and project.unchecked:
+        findings += _on_project(project, UNCHECKED, "check_project")
+    return findings
+
+
+def run_source_checks(project: Project, rules: Collection[str]) -> Iterator[Finding]:
+    for rule in sorted(rules):
+        step = f"the `{rule}` check"
+        yield from guarded(project, step, ".", _on_project, project, rule, "check_sources")
 
 
 @cache
@@ -129,12 +140,6 @@ def _on_several_cores(
     return findings
 
 
-def run_source_checks(project: Project, rules: Collection[str]) -> list[Finding]:
-    return [
-        found for rule in sorted(rules) for found in _on_project(project, rule, "check_sources")
-    ]
-
-
 def _signature(rule: str) -> tuple[set[str], set[str] | None]:
     """Return a check's functions and `KINDS`. Kept between runs, they spare needless imports."""
 
@@ -145,10 +150,9 @@ def _signature(rule: str) -> tuple[set[str], set[str] | None]:
     return precompiled(("signature", rule), read)
 
 
-def _on_project(project: Project, rule: str, function: str = "check_project") -> Iterator[Finding]:
+def _on_project(project: Project, rule: str, function: str) -> Iterator[Finding]:
     if function in _signature(rule)[0]:
-        check = getattr(check_module(rule), function)
-        for problem in guarded(project, f"the `{rule}` check", ".", check, project):
+        for problem in getattr(check_module(rule), function)(project):
             yield Finding(rule, problem.level or pages()[rule].level, problem)
 
 

@@ -21,8 +21,20 @@ class Listing(NamedTuple):
     sparse: frozenset[str] = frozenset()  # Those of `paths` that a sparse checkout leaves out.
 
 
+_started_early: dict[Path, Callable[[], Listing]] = {}
+
+
+def anticipate_listing() -> None:
+    """Have git list the working folder, which is usually the project, during the imports."""
+    if os.path.exists(".git"):
+        root = Path.cwd().resolve()
+        _started_early[root] = start_listing(root)
+
+
 def start_listing(root: Path) -> Callable[[], Listing]:
-    """Git takes as long as the imports that follow, so it starts before its answer is needed."""
+    """Start git, and return a function that waits for the listing."""
+    if root in _started_early:
+        return _started_early.pop(root)
     answer = start_git(
         root, "ls-files", "-zt", "--stage", "--others", "--deleted", "--exclude-standard"
     )

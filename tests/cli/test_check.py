@@ -11,6 +11,7 @@ from samples import CALLER, CALM, CLOCK_HELPER, DEAD_IMPORT, KEY, SHOUT
 
 from ctxlint.agents.texts import prompt_texts
 from ctxlint.checks.instructions import aggressive_phrasing
+from ctxlint.engine.running import check_module
 
 CTXLINT = [sys.executable, "-m", "ctxlint"]
 EXAMPLE = Path(__file__).parents[2] / "examples" / "support-bot"
@@ -210,3 +211,13 @@ def test_an_inner_project_is_listed_rightly_under_a_git_hooks_variables(tree, mo
     tree.git("add", "-f", "svc/CLAUDE.md")
     monkeypatch.setenv("GIT_DIR", ".git")
     assert tree.run("check", "svc").out == "No findings in 1 file.\n"
+
+
+def test_a_check_that_cannot_be_imported_hides_no_other_finding(tree, monkeypatch):
+    def load(rule):
+        return check_module(rule) if rule != RULE else __import__("absent_library")
+
+    monkeypatch.delenv("CTXLINT_DEBUG")
+    monkeypatch.setattr("ctxlint.engine.running.check_module", load)
+    outcome = tree.write({"CLAUDE.md": DEAD_IMPORT}).run("check")
+    assert (outcome.status, "dead-import" in outcome.out, RULE in outcome.err) == (2, True, True)
