@@ -9,7 +9,7 @@ from ctxlint.agents.entries import Layer
 from ctxlint.agents.hooks import HookTable
 from ctxlint.agents.json_files import dig, read_json, strings_of, table
 from ctxlint.agents.listing import Offer
-from ctxlint.agents.plugins.manifests import HOOKS, MANIFEST, Plugin, inside
+from ctxlint.agents.plugins.manifests import HOOKS, MANIFEST, Plugin, inside, stays_inside
 from ctxlint.agents.visible_files import VisibleFiles
 
 
@@ -79,7 +79,7 @@ def _commands(visible: VisibleFiles, plugin: Plugin) -> Iterator[Component]:
     for commands in plugin.declared("commands"):
         for name, command in table(commands).items():
             summary = "".join(strings_of(dig(command, "description")))
-            for source in strings_of(dig(command, "source")):
+            for source in filter(stays_inside, strings_of(dig(command, "source"))):
                 yield Component("command", inside(plugin.folder, source), name, summary=summary)
 
 

@@ -65,7 +65,11 @@ class Plugin(NamedTuple):
     def paths(self, key: str) -> list[str]:
         """Return the declared files and folders. One that leaves the plugin is passed over."""
         written = (item for item in self.declared(key) if isinstance(item, str))
-        return [inside(self.folder, path) for path in written if ".." not in path.split("/")]
+        return [inside(self.folder, path) for path in written if stays_inside(path)]
+
+
+def stays_inside(path: str) -> bool:
+    return not path.startswith("/") and ".." not in path.split("/")
 
 
 def inside(folder: str, path: str) -> str:

@@ -1,13 +1,13 @@
 """What makes the client drop a project's marketplace or plugin, or a part of one."""
 
 from collections.abc import Iterator
-from posixpath import join
+from posixpath import dirname, join
 
 from ctxlint.agents.client import facts
 from ctxlint.agents.json_files import read_json, strings_of
 from ctxlint.agents.plugins.additions import real_plugins
 from ctxlint.agents.plugins.contents import hook_files, hooks_of
-from ctxlint.agents.plugins.manifests import MANIFEST, Marketplace, Plugin, inside
+from ctxlint.agents.plugins.manifests import MANIFEST, Marketplace, Plugin, inside, stays_inside
 from ctxlint.agents.plugins.shipped import shipped_marketplaces
 from ctxlint.agents.specimens import is_specimen
 from ctxlint.agents.visible_files import VisibleFiles
@@ -102,14 +102,13 @@ def _path_fault(project: Project, plugin: Plugin, key: str, written: str) -> str
     place = inside(plugin.folder, written)
     if "://" in written:
         return None
-    if ".." in written.split("/"):
+    if not stays_inside(written):
         return "a path may not leave the plugin's folder"
     if _is_missing(project, place):
         return "it does not exist"
-    is_found_anyway = place.count("/") == join(plugin.folder, "skills/x/SKILL.md").count("/")
-    if key == "skills" and project.is_file(place):
-        is_default = is_found_anyway and place.startswith(join(plugin.folder, "skills/"))
-        return None if is_default else "it must name a skill's folder, not its file"
+    is_found_anyway = dirname(dirname(place)) == join(plugin.folder, "skills")
+    if key == "skills" and project.is_file(place) and not is_found_anyway:
+        return "it must name a skill's folder, not its file"
     return None
 
 
