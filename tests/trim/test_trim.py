@@ -364,3 +364,59 @@ def test_conventions_are_scoped_only_to_code_that_is_recognised(tree, extension,
     tree.write({f"src/{n}.{extension}": "" for n in range(5)} | {"tool.py": ""})
     tree.write({"CLAUDE.md": f"{TOP}## Code style\n\n{facts('name', 30)}"})
     assert targets(trim(tree, "--target", "30%")) == [f".claude/{folder}/code-style.md"]
+
+
+def test_a_calm_must_goes_with_its_task(tree):
+    plan = trim(tree.write({"CLAUDE.md": f"{TOP}{RELEASE}The tag must be signed.\n"}))
+    assert "must be signed" in read(targets(plan)[0])
+
+
+def test_what_the_project_is_and_a_list_of_documents_stay(tree):
+    opening, index = "Depot routes parcels.\n", "### More\n\n- `docs/a.md`\n- `docs/b.md`\n"
+    trim(tree.write({"CLAUDE.md": f"## Architecture\n\n{opening}\n{facts('hub')}\n{index}"}))
+    assert read("CLAUDE.md").endswith(f"{opening}\n{index}")
+
+
+def test_a_task_under_the_commands_moves_alone(tree):
+    plan = trim(tree.write({"CLAUDE.md": f"{TOP}#{RELEASE}"}))
+    assert [move["title"] for move in plan["moves"]] == ["Releasing"]
+
+
+def test_an_html_element_is_never_split(tree):
+    element = "<details>\n\n- Bays are dry.\n- Never wet one.\n\n</details>\n"
+    trim(tree.write({"CLAUDE.md": TOP + ARCHITECTURE + element}))
+    assert read("CLAUDE.md").endswith(element)
+
+
+def test_a_file_that_agents_md_sends_others_to_is_shared(tree):
+    tree.write({"CLAUDE.md": TOP + RELEASE, "AGENTS.md": "Read CLAUDE.md.\n"})
+    assert targets(trim(tree)) == [".agents/docs/releasing.md"]
+
+
+def test_nothing_is_written_through_a_link_or_under_a_name_that_windows_keeps(tree):
+    text = f"{TOP}## Aux (reference)\n\n{facts('hub')}"
+    tree.write({"CLAUDE.md": text, "site/a.txt": "", ".claude/docs": Path("../site")})
+    assert targets(trim(tree)) == [".agents/docs/aux-2.md"]
+
+
+def test_a_doubtful_move_is_dropped_when_a_larger_one_makes_it_needless(tree):
+    text = f"{TOP}## Testing\n\n{facts('test', 9)}\n## Hubs\n\n{facts('hub', 60)}"
+    plan = trim(tree.write({"CLAUDE.md": text}), "--target", "50%")
+    assert [move["title"] for move in plan["moves"]] == ["Hubs"]
+
+
+def test_an_edit_made_meanwhile_is_not_overwritten(tree, monkeypatch):
+    tree.write({"CLAUDE.md": TOP + ARCHITECTURE})
+    monkeypatch.setattr(writing.os, "fsync", lambda _: Path("CLAUDE.md").write_text("Mine.\n"))
+    assert "has changed" in tree.run("trim", "--write").err
+    assert read("CLAUDE.md") == "Mine.\n" and not Path(".claude").exists()
+
+
+def test_a_large_cut_is_a_warning_and_an_import_that_must_stay_is_advice(tree):
+    rules = f"# Depot rules\n\nNever drop a bay.\n\n{facts('bay', 90)}"
+    text = f"{TOP}@docs/rules.md\n\n## Architecture\n\n{facts('hub', 90)}"
+    found = tree.write({"CLAUDE.md": text, "docs/rules.md": rules}).findings("movable-instruction")
+    assert [(each["path"], each["level"]) for each in found] == [
+        ("CLAUDE.md", "warning"),
+        ("docs/rules.md", "info"),
+    ]
