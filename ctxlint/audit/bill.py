@@ -20,9 +20,11 @@ from ctxlint.audit.pricing import Pricing
 from ctxlint.audit.request_bills import RequestBill, request_bills
 from ctxlint.engine.copies import without_copies
 from ctxlint.engine.pipeline import find, priced
+from ctxlint.engine.review import Options, review_project
 from ctxlint.engine.selection import selected_rules
 from ctxlint.findings import Finding
 from ctxlint.project.files import Project
+from ctxlint.project.subprojects import subprojects
 from ctxlint.tokens.meter import Meter
 
 
@@ -78,9 +80,7 @@ def audit(
 ) -> Bill:
     started = launch_for(project, cwd, meter.model, agent=agent)
     change = change_since(base, started, meter) if base else None
-    findings = priced(
-        without_copies(project, find(project, selected_rules(project.settings))), meter
-    )
+    findings = priced(without_copies(project, _findings(project)), meter)
     return Bill(
         project=project,
         name=(project.root / cwd).name,
@@ -99,3 +99,13 @@ def audit(
         exact=meter.exact,
         change=change,
     )
+
+
+def _findings(project: Project) -> list[Finding]:
+    """Return what `check --all --no-baseline` finds."""
+    if not subprojects(project):
+        # This way keeps the rebuilt requests, which the bill needs next.
+        return find(project, selected_rules(project.settings))
+    review = review_project(project, Options(with_info=True, use_baseline=False))
+    project.failures += review.failures
+    return review.findings

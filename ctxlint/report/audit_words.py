@@ -13,6 +13,7 @@ from ctxlint.source import Span
 from ctxlint.tokens.models import prices_date
 
 TOP = 5
+_NOTABLE = 200  # Tokens, for a cut that has no dollars.
 PLUGINS = "Plugins: what installing each adds to a launch"
 
 
@@ -62,7 +63,8 @@ def total_saving(bill: Bill) -> str:
 def first_cuts(bill: Bill) -> list[Cut]:
     """Return the cuts to show, so that many to the launch do not hide a costly request."""
     of_launch = [cut for cut in bill.cuts if cut.per == "launch"]
-    return [*of_launch[:TOP], *bill.cuts[len(of_launch) :][: max(TOP - len(of_launch), 3)]]
+    rest = [c for c in bill.cuts[len(of_launch) :] if c.usd_per_month or c.tokens >= _NOTABLE]
+    return [*of_launch[:TOP], *rest[: max(TOP - len(of_launch), 3)]] or bill.cuts[:TOP]
 
 
 def trim_offer(bill: Bill) -> str:

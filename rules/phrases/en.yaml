@@ -590,7 +590,7 @@ cut-binding:
   - '(?:^| )hard$'
   - '^hard '
 cut-history:
-  - '(?:change ?log|roadmap|milestones?|achievements?|backlog|pending|todos?|release notes|what.s new|new features)'
+  - '(?:change ?log|roadmap|milestones?|achievements?|backlog|pending|todos?|release notes|what.s new|new features)(?! (?!and |for |of |in )[a-z])'
   - '(?:version|release|change|project|development|update|revision) history'
   - '(?:recent|latest|previous|past) (?:\w+ )?(?:changes|updates|work|fixes|improvements|solutions|additions)'
   - '(?:current|project|phase|implementation|development|feature) (?:status|progress)'

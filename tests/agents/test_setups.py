@@ -252,7 +252,23 @@ SOUND = {
         "agent": {"a": {"description": "d"}},
     },
 }
-ODD = [None, True, 1.5, "", "/no-such-folder", "~", "../none", "(", "\0", "{a}", [], [[]], [{}], {}, {"a": {}}]
+ODD = [
+    None,
+    True,
+    1.5,
+    "",
+    "/no-such-folder",
+    "~",
+    "../none",
+    "(",
+    "\0",
+    "{a}",
+    [],
+    [[]],
+    [{}],
+    {},
+    {"a": {}},
+]
 
 
 def mutations(value):

@@ -249,3 +249,9 @@ def test_user_gives_the_findings_that_check_gives(tree):
     (Path.home() / ".claude/CLAUDE.md").write_text("Commit in English.\n\n@~/.claude/gone.md\n")
     found = audit(tree.write({"CLAUDE.md": long_instructions(210)}), "--user")["findings"]
     assert found == tree.findings(None, "--user") and "dead-import" in [f["rule"] for f in found]
+
+
+def test_a_subfolders_own_settings_hold_as_in_check(tree):
+    files = {"CLAUDE.md": long_instructions(210), "web/CLAUDE.md": "@gone.md\n"}
+    tree.write(files | {"web/ctxlint.toml": 'ignore = ["dead-import"]\n'})
+    assert audit(tree)["findings"] == tree.findings()
