@@ -74,6 +74,7 @@ class OtherLaunch(AgentLaunch):
         for key, words in self.facts.get("settings", {}).get("not-counted", {}).items():
             names = {name for layer in self.setup.layers for name in table(layer.values, key)}
             phrases += (f"{words} {quote(name)}" for name in sorted(names))
+        phrases += (f"what `{path}` sets, as it does not parse" for path in self.setup.unparsed)
         globs = self.instructions.globs
         phrases += (f"the instructions at {quote(glob)}" for _, glob in globs if "://" in glob)
         if "version" not in self.facts:

@@ -17,6 +17,7 @@ class Setup:
         self.agent, self.visible, self.cwd = agent, visible, cwd
         self.facts = facts(agent)
         self.path = self._path()  # The folders that it searches, outermost first.
+        self.unparsed: list[str] = []  # Settings files that are not valid.
         where = self.facts.get("settings", {})
         self.layers = self._read("user", self.personal(where.get("personal", ())))
         keys = (key.format(root=visible.project_key(cwd)) for key in where.get("untrusted", ()))
@@ -68,11 +69,14 @@ class Setup:
         """A client says so itself when its settings do not parse, so that is no finding here."""
         project = self.visible.project
         if not path.endswith(".toml"):
-            return read_json(project, path, comments=True).values
+            file = read_json(project, path, comments=True)
+            self.unparsed += [path] if file.fault else []
+            return file.values
         import tomllib
 
         source = project.read(path)
         try:
             return tomllib.loads(source.text) if source else {}
         except (ValueError, RecursionError):
+            self.unparsed.append(path)
             return {}
