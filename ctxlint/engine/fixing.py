@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import NamedTuple
 
 from ctxlint.engine.running import check_module
@@ -18,6 +19,7 @@ from ctxlint.project.writing import is_read_only, write_atomically
 
 # One fix can overlap another or bring the next to light, as when an import starts to load.
 MAX_PASSES = 10
+MAX_TRIALS = 60  # In a pass. Each one analyses the project.
 Examine = Callable[[Project], Sequence[Finding]]
 
 
@@ -57,14 +59,12 @@ def fix(project: Project, wanted: Examine, everything: Examine, unsafe: bool) ->
         fixable = (
             finding
             for finding in wanted(before)
-            if finding.problem.fix and (unsafe or finding.problem.fix.safe)
-            if _identity(finding) not in fixed.dropped
+            if _has_fix(finding, unsafe) and _identity(finding) not in fixed.dropped
         )
         if not (changes := _apart(_possible(fixed, fixable))):
             break
-        kept = _harmless(fixed, changes, everything, unsafe)
+        kept, fixed.project = _harmless(fixed, changes, everything, unsafe)
         fixed.originals = {c.path: before.data(c.path) or b"" for c in kept} | fixed.originals
-        fixed.project = _changed(before, kept) or before
         fixed.count += len(kept)
     return fixed
 
@@ -80,6 +80,10 @@ def write_fixes(fixed: Fixed) -> None:
         except OSError as error:
             done = f"{count} of {len(fixed.originals)} files were fixed"
             raise CtxlintError(f"`{path}` cannot be written ({error.strerror}); {done}") from error
+
+
+def _has_fix(finding: Finding, unsafe: bool) -> bool:
+    return finding.problem.fix is not None and (unsafe or finding.problem.fix.safe)
 
 
 def _identity(finding: Finding) -> tuple[str, str, str]:
@@ -152,44 +156,62 @@ def _apart(changes: Iterable[Change]) -> list[Change]:
 
 def _harmless(
     fixed: Fixed, changes: list[Change], everything: Examine, unsafe: bool
-) -> list[Change]:
-    """Try all the changes together, and halve any group that does harm until one is to blame."""
-    before = everything(fixed.project)
+) -> tuple[list[Change], Project]:
+    """Return the changes that do no harm, and the project after them.
+
+    All are tried together. A group that does harm loses those that are plainly to blame, or else
+    is halved.
+    """
+    before, result = everything(fixed.project), fixed.project
     kept: list[Change] = []
     groups = [changes]
-    while groups:
+    for _ in range(MAX_TRIALS):
+        if not groups:
+            break
         group = groups.pop()
-        trial = _changed(fixed.project, kept + group)
-        after = everything(trial) if trial else ()
-        if trial and (unmended := _unmended(before, after, kept + group) & set(map(id, group))):
+        harms, blamed = {"": "the file would be damaged"}, dict[int, str]()
+        if trial := _changed(fixed.project, kept + group):
+            after = everything(trial)
+            harms = _additions(before, after, kept + group, unsafe)
+            in_file = Counter(change.path for change in group)
+            blamed = {
+                id(c): harms[c.path] for c in group if c.path in harms and in_file[c.path] == 1
+            }
+            blamed |= dict.fromkeys(
+                _unmended(before, after, kept + group), "the finding would stay"
+            )
+        innocent = [change for change in group if id(change) not in blamed]
+        if len(innocent) < len(group):
             for change in group:
-                if id(change) in unmended:
-                    fixed.drop(change, "the finding would stay")
-            groups += filter(None, [[change for change in group if id(change) not in unmended]])
-            continue
-        mended = {(change.finding.rule, change.finding.span) for change in kept + group}
-        others = [finding for finding in before if (finding.rule, finding.span) not in mended]
-        harm = _addition(others, after, unsafe) if trial else "the file would be damaged"
-        if not harm:
-            kept += group
+                if id(change) in blamed:
+                    fixed.drop(change, blamed[id(change)])
+            groups += filter(None, [innocent])
+        elif trial and not harms:
+            kept, result = kept + group, trial
         elif len(group) == 1:
-            fixed.drop(group[0], harm)
+            fixed.drop(group[0], min(harms.values()))
         else:
             groups += [group[len(group) // 2 :], group[: len(group) // 2]]
-    return kept
+    for change in chain(*groups):
+        fixed.drop(change, "too many fixes beside it do harm to tell whether it does")
+    return kept, result
 
 
-def _addition(before: Sequence[Finding], after: Sequence[Finding], unsafe: bool) -> str | None:
-    """Name a warning or error that is new, unless the next pass can mend it."""
-    lasting = [f for f in after if not (f.problem.fix and (unsafe or f.problem.fix.safe))]
+def _additions(
+    before: Sequence[Finding], after: Sequence[Finding], changes: list[Change], unsafe: bool
+) -> dict[str, str]:
+    """Name a new warning or error for each file that has one which the next pass cannot mend."""
+    mended = {(change.finding.rule, change.finding.span) for change in changes}
+    others = [finding for finding in before if (finding.rule, finding.span) not in mended]
+    lasting = [finding for finding in after if not _has_fix(finding, unsafe)]
+    found: dict[str, str] = {}
     for floor in LEVELS[1:]:
         old, new = (
             Counter((f.span.path, f.rule) for f in findings if at_least(f.level, floor))
-            for findings in (before, lasting)
+            for findings in (others, lasting)
         )
-        for path, rule in new - old:
-            return f"it would add `{rule}` in {path}"
-    return None
+        found |= {path: f"it would add `{rule}` in {path}" for path, rule in new - old}
+    return found
 
 
 def _unmended(

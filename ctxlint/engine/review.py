@@ -2,16 +2,17 @@
 
 import posixpath
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
+from functools import cache, partial
 from typing import NamedTuple
 
-from ctxlint.engine.focus import focus_on
-from ctxlint.engine.pipeline import analyse, is_ignored_by_path
+from ctxlint.engine.focus import Focus, focus_on
+from ctxlint.engine.pipeline import Analysis, analyse, is_ignored_by_path
 from ctxlint.engine.selection import gate_rules, selected_rules
 from ctxlint.findings import Finding, Level, at_least
 from ctxlint.project.baseline import read_baseline
-from ctxlint.project.files import Project
+from ctxlint.project.files import Project, per_project
 from ctxlint.project.subprojects import paths_within, subprojects
 from ctxlint.source import Span
 
@@ -74,9 +75,8 @@ def review_project(
     rules = selected_rules(project.settings, options.select, options.ignore)
     fail_on = options.fail_on or project.settings.fail_on
     everywhere = gate_rules(project.settings, fail_on) if options.gate else ()
-    analysis = analyse(
-        project, rules, None if paths is None else focus_on(project, paths, everywhere)
-    )
+    focus = None if paths is None else focus_on(project, paths, everywhere)
+    analysis = _analyses(project)(rules, focus)
     verdicts = [Verdict(found, at_least(found.level, fail_on)) for found in analysis.findings]
     result = Review(
         verdicts,
@@ -99,6 +99,12 @@ def review_project(
     open_ones = [verdict.finding for verdict in result.verdicts if not verdict.accepted]
     judged = iter(accepted_by(project, open_ones, baseline))
     return result._replace(verdicts=[_judged(verdict, judged) for verdict in result.verdicts])
+
+
+@per_project
+def _analyses(project: Project) -> Callable[[frozenset[str], Focus | None], Analysis]:
+    """Fixing asks about each state of the project more than once."""
+    return cache(partial(analyse, project))
 
 
 def _judged(verdict: Verdict, answers: Iterator[tuple[Finding, bool]]) -> Verdict:

@@ -3,11 +3,12 @@
 from collections.abc import Collection, Iterable
 
 from ctxlint.project.cache import Cache
-from ctxlint.project.files import Project
+from ctxlint.project.files import Project, per_project
 from ctxlint.project.listing import Listing
 from ctxlint.project.settings import SETTINGS_FILES, load_settings, settings_file
 
 
+@per_project
 def subprojects(project: Project) -> dict[str, Project]:
     """Return the outermost ones that the project does not exclude, by their folder."""
     endings = tuple(f"/{name}" for name in SETTINGS_FILES)
