@@ -18,7 +18,7 @@ def facts(client: str = "claude") -> dict[str, Any]:
 
 def wrapper(kind: str, path: str = "", client: str = "claude", **values: object) -> str:
     """Return what a client puts around a text of this kind."""
-    template: str = facts(client)["wrappers"][kind]
+    template: str = facts(client).get("wrappers", {}).get(kind, "")
     return template.format(path=sent_path(path), **values)
 
 

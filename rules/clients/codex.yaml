@@ -1,5 +1,5 @@
-# What Codex does with a project's files. This file describes the keys; a client may leave out any
-# section but `instructions` and `wrappers`, and any key that it has no use for.
+# What Codex does with a project's files. This file describes the keys. Every client needs `title`,
+# `window`, and `names`, `pick` and `order` under `instructions`; it may leave out what it lacks.
 title: Codex
 version: 0.177.4 # The one recorded. A client without it is modelled from its documentation.
 window: 272000

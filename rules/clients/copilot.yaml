@@ -11,5 +11,3 @@ instructions:
 rules:
   always: { key: applyTo, values: ["**", "**/*"] }
   globs: applyTo
-
-wrappers: { instructions: "", file: "" }

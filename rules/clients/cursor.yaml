@@ -11,5 +11,3 @@ instructions:
 rules: # Those of agents/catalog.py. With neither key, a description lets the model ask for one.
   always: { key: alwaysApply, values: ["true"] }
   globs: globs
-
-wrappers: { instructions: "", file: "" }

@@ -46,5 +46,4 @@ subagents:
   line: "- {name}: {description}"
 
 wrappers:
-  instructions: ""
   file: "Instructions from: {path}\n\n"

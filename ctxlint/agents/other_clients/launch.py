@@ -108,7 +108,7 @@ class OtherLaunch(AgentLaunch):
             return f"{self.title} does not read it"
         if not self.setup.is_trusted:
             return "the project is not trusted"
-        if not self._holds(placed) and not files.facts["on-read"]:
+        if not self._holds(placed) and not files.facts.get("on-read"):
             return "it loads only when the client is started in its folder or below"
         if placed.path in files.chain:
             return f"it is past the limit of {files.limit:,} bytes" if files.cut else "it is empty"
@@ -124,7 +124,7 @@ class OtherLaunch(AgentLaunch):
 
     def _nested(self, folders: list[str]) -> Iterator[Entry]:
         files = self.instructions
-        if files.facts["on-read"]:
+        if files.facts.get("on-read"):
             for path in files.ordered([p for folder in folders for p in files.in_folder(folder)]):
                 yield from files.nested(path)
 

@@ -34,11 +34,11 @@ class SkillFiles:
 
             if (source := self.visible.project.read(path)) is None:
                 continue
-            header = read_skill_header(source, self.facts["header"])
+            header = read_skill_header(source, self.facts.get("header", {}))
             name = header.text("name") or basename(dirname(path))
             if header.fault or name in disabled:
                 self.skipped[real] = header.fault or "the settings turn it off"
-            elif first_named.setdefault(name, path) != path and self.facts["one-per-name"]:
+            elif first_named.setdefault(name, path) != path and self.facts.get("one-per-name"):
                 self.skipped[real] = f"`{first_named[name]}` has the same name"
             else:
                 line = self._line(name, header.text("description"), path, short)
@@ -63,7 +63,7 @@ class SkillFiles:
         folders += (normpath(join(self.setup.cwd, path)) for path in added)
         files: dict[str, tuple[str, str]] = {}
         for top in folders:
-            for path in self._skills_under(top, self.facts["depth"], set()):
+            for path in self._skills_under(top, self.facts.get("depth", 1), set()):
                 files.setdefault(self.visible.project.real(path), (path, path[len(top) + 1 :]))
         return files
 
@@ -72,7 +72,7 @@ class SkillFiles:
         if not section:
             return []
         project = self.setup.searched({**section, "folders": section["folders"][::-1]}, "folders")
-        return [*reversed(project), *self.setup.personal(section["personal"])]
+        return [*reversed(project), *self.setup.personal(section.get("personal", []))]
 
     def _skills_under(self, folder: str, depth: int, seen: set[str]) -> Iterator[str]:
         project = self.visible.project
@@ -115,7 +115,7 @@ class SkillFiles:
                 from ctxlint.agents.other_clients.headers import read_yaml_header
 
                 if source := self.visible.project.read(path):
-                    header = read_yaml_header(source, self.facts["header"])
+                    header = read_yaml_header(source, self.facts.get("header", {}))
                     yield path[len(top) + 1 : -len(".md")], path, header.fields, header.body
         for layer in reversed(self.setup.layers) if section else ():
             for name, fields in table(layer.values, section["setting"]).items():

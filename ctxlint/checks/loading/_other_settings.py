@@ -14,7 +14,7 @@ from ctxlint.source import Span
 
 
 def other_setting_problems(project: Project, started: OtherLaunch) -> Iterator[Problem]:
-    about, title = started.facts["settings"], started.title
+    about, title = started.facts.get("settings", {}), started.title
     for layer in started.setup.layers:
         for old, new in about.get("former", {}).items():
             if old in layer.values and started.setup.get(*new.split(".")) is None:
@@ -41,7 +41,7 @@ def _unread_names(
     project: Project, started: OtherLaunch, path: str, values: dict[str, object]
 ) -> Iterator[Problem]:
     files = started.instructions
-    if files.facts["pick"] != "first-in-folder":
+    if files.facts["pick"] != "first-in-folder" or "names-setting" not in files.facts:
         return
     for name in strings_of(values.get(files.facts["names-setting"])):
         found = [name] if name in project.files else []

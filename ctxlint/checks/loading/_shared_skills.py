@@ -37,7 +37,7 @@ def _folders(agent: str, is_used: bool) -> list[str]:
 def dropped_by(project: Project, source: Source, readers: list[str]) -> Iterator[Problem]:
     from ctxlint.agents.other_clients.headers import read_skill_header
 
-    headers = {a: read_skill_header(source, facts(a)["skills"]["header"]) for a in readers}
+    headers = {a: read_skill_header(source, facts(a)["skills"].get("header", {})) for a in readers}
     droppers = [agent for agent in readers if headers[agent].fault]
     used = [agent for agent in droppers if agent in agents_of(project)]
     if not droppers:
