@@ -1,6 +1,7 @@
 """A table that forgets what has not been written for a while, so that any log fits in memory."""
 
-from collections.abc import Iterable
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
 from typing import Generic, TypeVar
 
 K = TypeVar("K")
@@ -20,6 +21,13 @@ class Recent(Generic[K, V]):
     def get(self, key: K) -> V | None:
         value = self._young.get(key)
         return self._old.get(key) if value is None else value
+
+    def get_all(self, keys: Sequence[K]) -> list[V | None]:
+        return list(map(self._young.get, keys, map(self._old.get, keys)))
+
+    def count_leading(self, keys: Sequence[K]) -> int:
+        """Return how many leading keys are held, of a chain whose keys are always put together."""
+        return bisect_left(keys, True, key=lambda key: self.get(key) is None)
 
     def put(self, keys: Iterable[K], value: V, size: int = 0) -> None:
         """Store one value under each key. `size` is the bytes that this newly keeps alive."""

@@ -10,7 +10,9 @@ from ctxlint.caching.recent import Recent
 from ctxlint.caching.usage import Usage
 
 _MEMORY_BYTES = 30_000_000
-_SHORTEST_OPENING = 256  # Characters. Less than this is too little to change a rounded read.
+# Characters. Part of a shorter block is too little to change a rounded read by much.
+_LONG_BLOCK = 1024
+_SHORTEST_OPENING = 256
 
 
 class Entry(NamedTuple):
@@ -71,7 +73,7 @@ class SimulatedCache:
 
     def _send_automatic(self, prompt: Prompt, now: float | None) -> Prediction:
         provider, keys, sizes = prompt.provider, prompt.keys, prompt.sizes
-        count, idle = len(prompt.blocks), None
+        count, idle = max(self._entries.count_leading(keys) - 1, 0), None
         while count:
             entry = self._entries.get(keys[count])
             if entry and entry.is_alive(now):
@@ -84,7 +86,7 @@ class SimulatedCache:
         fresh = Entry(now, provider.seconds(prompt.ttl))
         self._entries.put(keys, fresh)
         for at in range(count, len(prompt.blocks)):
-            if len(text := prompt.blocks[at].text) >= _SHORTEST_OPENING:
+            if len(text := prompt.blocks[at].text) >= _LONG_BLOCK:
                 openings = _opening_keys(keys[at], text)
                 self._entries.put(openings, fresh._replace(text=text), sys.getsizeof(text))
         read = provider.readable(shared, minimum_tokens(prompt.model))

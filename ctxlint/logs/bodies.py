@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import lru_cache
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
@@ -110,10 +111,9 @@ class _Builder:
         if tools:
             preamble = self.overheads.tools - self.overheads.tools_late
             self.blocks.append(Block("tools", "setting", "tools", "", preamble))
-        for tool in tools:
-            if "cachePoint" not in tool and not tool.get("defer_loading"):
-                name = str(plain_tool(tool)["name"] or tool.get("type"))
-                self._add("tools", "tool", name, _to_json(_unmarked(tool)))
+        for tool, block in zip(tools, _tool_blocks(_to_json(tools)), strict=True):
+            if block:
+                self.blocks.append(block)
             self._mark(tool)
 
     def _add_system(self, body: Json, leading: list[Json]) -> None:
@@ -284,6 +284,19 @@ def _tools(body: Json) -> list[Json]:
     for tool in _listed(given):
         tools += _listed(first_of(tool, "functionDeclarations", "function_declarations") or tool)
     return tools
+
+
+@lru_cache(maxsize=16)
+def _tool_blocks(tools_json: str) -> list[Block | None]:
+    """Return a block for each tool that is loaded. Most requests repeat the same few lists."""
+    blocks: list[Block | None] = []
+    for tool in json.loads(tools_json):
+        name = str(plain_tool(tool)["name"] or tool.get("type"))
+        is_loaded = "cachePoint" not in tool and not tool.get("defer_loading")
+        blocks.append(
+            Block("tools", "tool", name, _to_json(_unmarked(tool)), 0) if is_loaded else None
+        )
+    return blocks
 
 
 def _output_schema(body: Json) -> Any:

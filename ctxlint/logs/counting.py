@@ -3,6 +3,7 @@
 import json
 import sys
 from array import array
+from collections.abc import Callable, Collection
 from itertools import accumulate
 
 from ctxlint.caching.blocks import Block, Prompt
@@ -14,8 +15,7 @@ from ctxlint.tokens.models import find_model
 
 # The estimate reads a few million characters a second. Past this many, texts are sampled.
 FULL_COUNT_CHARACTERS = 8_000_000
-_SAMPLE_RUN = 64  # Characters in a row, taken once in each stride.
-_SAMPLE_STRIDE = 2048
+_SAMPLE_RUNS, _SAMPLE_RUN = 16, 48  # So many runs of so many characters, from each request.
 _MEMORY_BYTES = 40_000_000
 _BLOCK_BYTES = 200
 
@@ -33,16 +33,17 @@ class PromptBuilder:
         """Return the prompt, a hash of each of its blocks, and the bytes of those that are new."""
         root = hash(find_model(layout.model).id)
         hashes = [hash((root, block)) for block in layout.blocks]
-        blocks, sizes, new_bytes = [], [], 0
-        for key, block in zip(hashes, layout.blocks, strict=True):
-            if (known := self._known.get(key)) is None:
-                known = block, block.overhead + self._text_tokens(block, layout)
-                size = sys.getsizeof(block.text) + _BLOCK_BYTES
-                self._known.put((key,), known, size)
-                new_bytes += size
-            # The first copy stands for every later one, so that a conversation is held once.
-            blocks.append(known[0])
-            sizes.append(known[1])
+        known = self._known.get_all(hashes)
+        new = {at: layout.blocks[at] for at, found in enumerate(known) if found is None}
+        count, new_bytes = self._counter(new.values(), layout.model), 0
+        for at, block in new.items():
+            known[at] = sized = block, block.overhead + _text_tokens(block, layout, count)
+            size = sys.getsizeof(block.text) + _BLOCK_BYTES
+            self._known.put((hashes[at],), sized, size)
+            new_bytes += size
+        # The first copy stands for every later one, so that a conversation is held once.
+        blocks = [each[0] for each in known if each]
+        sizes = [each[1] for each in known if each]
         prompt = Prompt(
             layout.model,
             layout.provider,
@@ -55,25 +56,26 @@ class PromptBuilder:
         )
         return prompt, hashes, new_bytes
 
-    def _text_tokens(self, block: Block, layout: Layout) -> int:
-        if block.kind in ("setting", "media"):
-            return 0
-        if block.kind == "tool":
-            return tool_tokens(json.loads(block.text), layout.model, layout.api)
-        sample = _sample(block.text) if self.has_sampled else block.text
-        self._counted += len(sample)
-        tokens = estimate(sample, layout.model) * len(block.text) / max(len(sample), 1)
-        if block.kind == "schema":
-            tokens *= find_overheads(layout.model, layout.api).schema[1]
-        return round(tokens)
+    def _counter(self, new: Collection[Block], model: str) -> Callable[[str], float]:
+        """Return the estimate or, late in a long log, the rate that it gives for a sample."""
+        self._counted += sum(len(block.text) for block in new)
+        if not self.has_sampled:
+            return lambda text: estimate(text, model)
+        whole = "".join([block.text for block in new])
+        stride = max(len(whole) // _SAMPLE_RUNS, _SAMPLE_RUN)
+        sample = "".join([whole[at : at + _SAMPLE_RUN] for at in range(0, len(whole), stride)])
+        rate = estimate(sample, model) / max(len(sample), 1)
+        return lambda text: rate * len(text)
+
+
+def _text_tokens(block: Block, layout: Layout, count: Callable[[str], float]) -> int:
+    if block.kind in ("setting", "media"):
+        return 0
+    if block.kind == "tool":
+        return tool_tokens(json.loads(block.text), layout.model, layout.api)
+    share = find_overheads(layout.model, layout.api).schema[1] if block.kind == "schema" else 1
+    return round(count(block.text) * share)
 
 
 def _chained(before: int, block: int) -> int:
     return hash((before, block))
-
-
-def _sample(text: str) -> str:
-    if len(text) < 2 * _SAMPLE_STRIDE:
-        middle = len(text) // 2
-        return text[max(middle - _SAMPLE_RUN, 0) : middle + _SAMPLE_RUN]
-    return "".join([text[at : at + _SAMPLE_RUN] for at in range(0, len(text), _SAMPLE_STRIDE)])

@@ -55,10 +55,8 @@ class Relatives:
 
     def closest(self, sent: Sent) -> Likeness | None:
         keys = sent.prompt.keys
-        depth = len(keys) - 1
-        while depth >= 0 and (sibling := self._latest.get(keys[depth])) is None:
-            depth -= 1
-        if depth < 0 or sibling is None:
+        depth = self._latest.count_leading(keys) - 1
+        if (sibling := self._latest.get(keys[max(depth, 0)])) is None:
             return None
         if depth in (len(sibling.hashes), len(sent.hashes)):
             return Likeness(sibling, depth, sent.prompt.sizes[depth], 0)
@@ -68,15 +66,16 @@ class Relatives:
 
     def add(self, sent: Sent, new_bytes: int) -> None:
         keys = [*sent.prompt.keys, *sent.hashes]
-        new = (n for n, key in enumerate(sent.prompt.keys[1:]) if self._latest.get(key) is None)
-        for at in _first_with_text(sent.prompt.blocks, next(new, len(sent.hashes))):
+        first_new = max(self._latest.count_leading(sent.prompt.keys) - 1, 0)
+        for at in _first_with_text(sent.prompt.blocks, first_new):
             keys += _anchors(sent.prompt, at)
         self._latest.put(keys, sent, new_bytes + _BYTES_PER_BLOCK * len(sent.hashes))
 
     def _holders(self, sent: Sent, depth: int) -> Iterator[Sent | None]:
         """Yield the requests that had this one's later blocks, or text like its first new one."""
         sizes, latest = sent.prompt.sizes, self._latest.get
-        known = [at for at in range(depth, len(sent.hashes)) if latest(sent.hashes[at])]
+        holders = self._latest.get_all(sent.hashes[depth:])
+        known = [at for at, holder in enumerate(holders, depth) if holder]
         if known:
             largest = max(known, key=lambda at: sizes[at + 1] - sizes[at])
             yield from (latest(sent.hashes[at]) for at in (*known[-3:], largest))
