@@ -19,6 +19,11 @@ _INSTRUCTIONS = {
     r"agents\.md": "AGENTS.md",
     r"gemini\.md": "GEMINI.md",
 }
+_EDITOR_FILES = {
+    r"(?:\.github/)?\.?copilot[-_. ]?instructions?\.md": ".github/copilot-instructions.md",
+    r"\.cursor[-_]?rules?\.md|\.cursor[-_]rules?|\.cursorrule": ".cursorrules",
+    r"\.cursor/(?:rule/)?[^/]+\.mdc": ".cursor/rules/{}",
+}
 _MANIFESTS = ("package.json", "pyproject.toml", "Cargo.toml", "go.mod", "pom.xml", "build.gradle")
 _FOLDERS = {
     "rule": "rules",
@@ -173,6 +178,11 @@ def _other(project: Project, path: str) -> Misplaced | None:
     if name.lower() == "skill.md" != name and basename(dirname(folder)) == "skills":
         proper = f"{folder}/SKILL.md"
         return None if proper in project.files else _moved(path, _CASE, proper)
+    is_near = folder in ("", ".github", ".cursor", ".cursor/rule")
+    for form, proper in _EDITOR_FILES.items() if is_near else ():
+        if re.fullmatch(form, path, re.I) and (proper := proper.format(name)) not in project.files:
+            cause = f"the editor looks for it only as {quote(proper)}"
+            return Misplaced(path, cause, move_to(proper), "warning")
     if ".github/instructions/" in path and not name.endswith(".instructions.md"):
         document = document_at(project, path)
         if document and "applyTo" in document.header.written:

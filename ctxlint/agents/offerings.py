@@ -99,7 +99,9 @@ class Offerings:
             from ctxlint.agents.plugins.contents import main_agent_of
 
             name = next(filter(None, (main_agent_of(self.visible, p) for p in self.plugins)), None)
-        return next((o for o in self.subagents if o.name == name), None) if name else None
+        subagents = self.subagents if name else ()
+        in_plugins = (o for o in subagents if o.plugin and o.name == f"{o.plugin}:{name}")
+        return next((o for o in subagents if o.name == name), next(in_plugins, None))
 
     def before_instructions(self) -> Iterator[Entry]:
         if offer := self.main_agent:
@@ -158,10 +160,13 @@ class Offerings:
 
     @cached_property
     def _enabled(self) -> Enabled | None:
+        if self._only:
+            return None
         visible = self.visible
+        # Unlike a skill, a plugin in the skills folder of a folder above is not found.
         places = (
             f"{folder}/skills/{name}/.claude-plugin/plugin.json"
-            for _, folder in self._folders("skills")
+            for folder in filter(None, (visible.user_folder, join(self.cwd, ".claude")))
             for name in visible.project.entries(f"{folder}/skills")
         )
         manifests = list(filter(visible.has, places))

@@ -131,9 +131,18 @@ def _never_shipped(
     advice = "If it is meant for the plugin's users, make it a skill in `skills/`."
     if plugin.folder and (path := join(plugin.folder, "CLAUDE.md")) in project.files:
         yield Misplaced(path, "installing a plugin does not load its CLAUDE.md", advice, "info")
-    for path in paths_under(project, join(plugin.folder, "rules")):
-        if path.endswith(".md"):
-            yield Misplaced(path, "installing a plugin does not load its `rules/`", advice, "info")
+    rules = [p for p in paths_under(project, join(plugin.folder, "rules")) if p.endswith(".md")]
+    if rules:
+        # An installer may copy them, or a skill may tell the model to read them.
+        top = (join(plugin.folder, name) for name in project.entries(plugin.folder))
+        near = (*top, join(plugin.folder, HOOKS), *(each.path for each in components))
+        is_used = any(
+            b"rules/" in project.head(path, 200_000) for path in near if path in project.files
+        )
+        cause = "installing a plugin does not load its `rules/`"
+        yield from (
+            Misplaced(path, cause, advice, "info" if is_used else "warning") for path in rules
+        )
     for path in () if components else paths_under(project, join(plugin.folder, ".claude/skills")):
         if basename(path) == "SKILL.md":
             cause = "installing a plugin does not load its `.claude/`, and this one has no skill"

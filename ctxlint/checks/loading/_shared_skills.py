@@ -1,7 +1,6 @@
 """Skills that another client reads, judged by that client's own parser."""
 
 from collections.abc import Iterator
-from functools import cache
 
 from ctxlint.agents.choice import agents_of, known_agents
 from ctxlint.agents.client import facts
@@ -11,27 +10,14 @@ from ctxlint.source import Source
 
 
 def other_readers(project: Project, places: list[str]) -> list[str]:
-    """Return the other clients that find a skill at one of these places.
-
-    One that also reads Claude Code's folder counts there only if the project uses it.
-    """
-    is_claudes = all(".claude/skills/" in place for place in places)
-    candidates = agents_of(project) if is_claudes else known_agents()
-    return [
-        agent
-        for agent in candidates
-        if any(
-            f"/{folder}/" in f"/{place}"
-            for folder in _folders(agent, agent in agents_of(project))
-            for place in places
-        )
-    ]
-
-
-@cache
-def _folders(agent: str, is_used: bool) -> list[str]:
-    folders = facts(agent).get("skills", {}).get("folders", [])
-    return [folder for folder in folders if is_used or not folder.startswith(".claude/")]
+    """Return the other clients that find a skill at one of these places."""
+    readers = []
+    for place in places:
+        # One that also reads Claude Code's folder counts there only if the project uses it.
+        for agent in agents_of(project) if ".claude/skills/" in place else known_agents():
+            folders = facts(agent).get("skills", {}).get("folders", ())
+            readers += [agent for folder in folders if f"/{folder}/" in f"/{place}"]
+    return list(dict.fromkeys(readers))
 
 
 def dropped_by(project: Project, source: Source, readers: list[str]) -> Iterator[Problem]:

@@ -53,12 +53,8 @@ def _is_example(text: PromptText, block: Block, found: re.Match[str]) -> bool:
     if _PLACEHOLDER.fullmatch(_command(found)):
         return True
     if block.kind != "code":
-        return (
-            stance.is_mention(text.document, found.start())
-            and found.string[found.start() - 3 : found.start()] == "`` "
-        )
-    is_sample = (
-        block.language in _SAMPLE_LANGUAGES
-        or "\n---\n" in found.string[block.start : found.start()]
-    )
-    return is_sample or (block.language != "!" and stance.is_example(text.document, block))
+        return found.string.endswith("`` ", 0, found.start())  # It is quoted in double backticks.
+    has_header = "\n---\n" in found.string[max(block.start, found.start() - 2000) : found.start()]
+    if block.language in _SAMPLE_LANGUAGES or has_header:
+        return True
+    return block.language != "!" and stance.is_example(text.document, block)

@@ -23,7 +23,8 @@ _DEFAULTS = {"user-invocable": "true", "disable-model-invocation": "false"}
 def check_file(text: PromptText, project: Project) -> Iterator[Problem]:
     placed = claude_placement(project, text.path)
     places = [each.path for each in placements(project).get(text.path, ())] or [text.path]
-    readers = other_readers(project, places) if text.kind == "skill" else []
+    is_in_a_client = text.kind == "skill" and any("/." in f"/{place}" for place in places)
+    readers = other_readers(project, places) if is_in_a_client else []
     # A file in no client's folder is most likely installed for Claude Code.
     is_claudes = bool(placed) or not _OTHER_CLIENTS.search(_from_its_folder(text.path))
     problems = list(_for_claude(text, placed, project)) if is_claudes else []

@@ -1,13 +1,14 @@
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from ctxlint.agents.catalog import has_plugins
 from ctxlint.agents.choice import agents_of, recorded_others
 from ctxlint.agents.client import facts
 from ctxlint.agents.entries import Scope
-from ctxlint.agents.json_files import dig, read_json
+from ctxlint.agents.json_files import dig, read_json, table
 from ctxlint.agents.launch import checked_launch, launch
+from ctxlint.agents.listing import Offer
 from ctxlint.agents.settings import LOCAL, SHARED, read_settings, settings_files
 from ctxlint.agents.specimens import is_specimen
 from ctxlint.agents.visible_files import checked_files
@@ -61,12 +62,11 @@ def _of_servers(project: Project) -> Iterator[Problem]:
         yield Problem(
             span, f"Claude Code drops this whole file: {file.fault.cause}.", "Correct it."
         )
-    # Visual Studio reads a file of this name too, and wants `servers`.
-    elif (
-        "servers" in file.values
-        and "mcpServers" not in file.values
-        and "claude" in agents_of(project)
-    ):
+    elif "servers" in file.values and "mcpServers" not in file.values:
+        # Visual Studio reads a file of this name too, and wants `servers`.
+        has_solution = any(name.endswith((".sln", ".slnx")) for name in project.by_name)
+        if "claude" not in agents_of(project) and (has_solution or agents_of(project)):
+            return
         summary = "Claude Code does not read `servers`, so none of these start."
         yield Problem(place_of(project, ".mcp.json", "servers"), summary, "Call it `mcpServers`.")
 
@@ -119,14 +119,48 @@ def _of_file(project: Project, path: str, folder: str, scope: Scope) -> Iterator
             "`instructionFiles` is ignored in a project's settings.",
             "Import the file with `@AGENTS.md`, which works for everyone.",
         )
-    if style := file.values.get("outputStyle"):
-        styles = launch(project, folder, shared=not project.outside).offerings.styles
-        # A name that is like none of the project's may be a personal style or a plugin's.
-        for name, offer in styles.items() if style not in styles else ():
-            stem = posixpath.basename(offer.place).removesuffix(".md")
-            if style.lower().removesuffix(".md") in (name.lower(), stem.lower()):
-                yield Problem(
-                    place(style),
-                    f"No output style is named exactly {quote(style)}, so none loads.",
-                    f"Write {quote(name)}.",
-                )
+    if "outputStyle" in file.values or "agent" in file.values:
+        offerings = launch(project, folder, shared=not project.outside).offerings
+        yield from _near_miss(
+            project, path, file.values.get("outputStyle"), offerings.styles.values()
+        )
+        if not offerings.main_agent:
+            yield from _near_miss(project, path, file.values.get("agent"), offerings.subagents)
+        elif "agent" in file.values:
+            yield from _preloads_of_main_agent(offerings.main_agent, place("agent"))
+    for name, marketplace in table(file.values, "extraKnownMarketplaces").items():
+        source = table(marketplace, "source")
+        if source.get("source") == "directory" and str(source.get("path")).startswith("."):
+            yield Problem(
+                place_of(project, path, "extraKnownMarketplaces", name, "path"),
+                f"With a relative path, {quote(name)} loads nothing until a person adds it.",
+                "Tell people to run `/plugin marketplace add`, or give a git source.",
+                level="info",
+            )
+
+
+def _near_miss(
+    project: Project, path: str, chosen: str | None, offers: Collection[Offer]
+) -> Iterator[Problem]:
+    """A name that is like none of the project's may be a personal one or a plugin's."""
+    if not chosen or chosen in {offer.name for offer in offers}:
+        return
+    for offer in offers:
+        stem = posixpath.basename(offer.place).removesuffix(".md")
+        if chosen.lower().removesuffix(".md") in (offer.name.lower(), stem.lower()):
+            kind = "output style" if offer.layer == "style" else "subagent"
+            yield Problem(
+                place_of(project, path, chosen),
+                f"No {kind} is named exactly {quote(chosen)}, so none loads.",
+                f"Write {quote(offer.name)}.",
+            )
+
+
+def _preloads_of_main_agent(offer: Offer, setting: Span) -> Iterator[Problem]:
+    if offer.document.header.fields.get("skills"):
+        yield Problem(
+            setting,
+            f"As the main agent, {quote(offer.name)} does not get its `skills` preloaded.",
+            "Put what it needs in its own text.",
+            (offer.document.header.span("skills"),),
+        )
