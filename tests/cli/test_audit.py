@@ -180,7 +180,8 @@ def test_the_budget_of_a_read_is_for_one_file_and_not_its_folder(tree):
     [
         ({"CLAUDE.md": long_instructions(210)}, "info"),
         ({"CLAUDE.md": long_instructions(260)}, "warning"),
-        ({"web/CLAUDE.md": long_instructions(260)}, "info"),
+        ({"web/CLAUDE.md": long_instructions(400)}, "info"),
+        ({"CLAUDE.md": "@spec.md\n", "spec.md": long_instructions(300)}, "info"),
         ({".cursor/rules/a.mdc": long_instructions(900)}, "info"),
         (
             {"CLAUDE.md": "a\n" * 22, "ctxlint.toml": "[thresholds]\ninstruction-lines = 20\n"},

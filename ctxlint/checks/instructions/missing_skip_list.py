@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from ctxlint.agents.coloading import launch_texts
 from ctxlint.agents.settings import denied_reads
 from ctxlint.agents.texts import prompt_texts
-from ctxlint.checks.instructions._bulk import Bulk, bulky_paths
+from ctxlint.checks.instructions._bulk import Bulk, Sort, bulky_paths
 from ctxlint.findings import Edit, Fix, Problem, Waste, quote
 from ctxlint.markdown import phrases
 from ctxlint.markdown.document import Document
@@ -37,14 +37,13 @@ def check_project(project: Project) -> Iterator[Problem]:
         return
     # Agents seldom open a lock file or a drawing, and then only to search it.
     opened = [
-        size
+        (size, bulk.sort)
         for bulk in bulks
         for path, size in bulk.sizes.items()
         if bulk.sort != "lock" and not path.endswith(".svg")
     ]
-    # A small file floods nothing when it is read, and adds only its hits to a search.
-    weight = sum(size if size * 2 >= least else size // 2 for size in opened)
-    one_read = min(max(opened, default=0) // _BYTES_A_TOKEN, _LONGEST_READ)
+    weight = sum(_weight(size, sort, least) for size, sort in opened)
+    one_read = min(max((size for size, _ in opened), default=0) // _BYTES_A_TOKEN, _LONGEST_READ)
     named = ", ".join(f"{quote(bulk.pattern)} ({_amount(bulk.size)})" for bulk in bulks[:3])
     more = f" and {len(bulks) - 3} more" if len(bulks) > 3 else ""
     text = _section(home, bulks)
@@ -61,6 +60,12 @@ def check_project(project: Project) -> Iterator[Problem]:
         involves=tuple(bulk.pattern.partition("*")[0].rstrip("/") for bulk in bulks),
         size=(len(bulks), "paths"),
     )
+
+
+def _weight(size: int, sort: Sort, least: int) -> float:
+    """Generated code shares its names with the real code, so searches hit it most."""
+    # A small file floods nothing when it is read, and adds only its hits to a search.
+    return size * (1 if sort == "generated" else 0.25) * (1 if size * 2 >= least else 0.5)
 
 
 def _home(project: Project) -> PromptText | None:

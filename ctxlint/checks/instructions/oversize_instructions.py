@@ -3,7 +3,7 @@ from collections.abc import Iterator
 
 from ctxlint.agents.coloading import load_contexts, per
 from ctxlint.agents.instructions import TOO_LARGE
-from ctxlint.agents.launch import launch
+from ctxlint.agents.launch import claude_files, launch
 from ctxlint.checks.instructions._client_limits import cut_by_clients
 from ctxlint.findings import Problem, Waste, quote
 from ctxlint.markdown.prompt_text import INSTRUCTION_KINDS, PromptText
@@ -13,6 +13,7 @@ from ctxlint.source import Span
 from ctxlint.tokens.estimate import estimate
 
 KINDS = INSTRUCTION_KINDS
+_LAUNCH_MARGIN = 1.5
 _MOVE = "Move what only some tasks need to skills, docs or scoped rules, as `ctxlint trim` does"
 
 
@@ -44,9 +45,15 @@ def _margin(project: Project, text: PromptText) -> float:
         return math.inf
     if "instruction-lines" in project.settings.thresholds:
         return 1  # The team chose this limit.
-    if per(project, text) == "launch":
-        return 1.25
-    return 1.5 if text.kind == "instructions" else 3
+    if text.kind == "import":
+        return math.inf  # The mend is to drop the import, which `movable-instruction` says.
+    if per(project, text) != "launch":
+        return 2.5 if text.kind == "instructions" else 3
+    # The finding on the whole launch says it already.
+    is_told = (
+        estimate(text.source.text) > project.settings.threshold("launch-tokens") * _LAUNCH_MARGIN
+    )
+    return math.inf if is_told and text.path in claude_files(project) else 1.25
 
 
 def check_project(project: Project) -> Iterator[Problem]:
@@ -80,7 +87,9 @@ def _over_at_launch(project: Project, texts: dict[str, str]) -> Iterator[Problem
     if (total := sum(sizes.values())) > limit:
         largest = sorted(sizes, key=sizes.__getitem__, reverse=True)
         first = next(iter(texts))
-        is_barely_over = total < limit * 1.1 and "launch-tokens" not in project.settings.thresholds
+        is_barely_over = (
+            total <= limit * _LAUNCH_MARGIN and "launch-tokens" not in project.settings.thresholds
+        )
         yield Problem(
             Span(first),
             f"Each launch loads about {total:,} tokens of instructions, imports included, "
