@@ -43,7 +43,7 @@ _FORMATS = (
     ("a private key", "PRIVATE KEY-----", _KEY_LINES),
 )
 _URL_PASSWORD = r"""://[\w.%+-]{0,64}+:([^\s/@'"`]{8,200}+)@[\w\[]"""
-_NAMES = ("key", "token", "secret", "password", "passwd", "pwd", "pass", "bearer")
+_NAMES = ("key", "token", "secret", "password", "passwd", "pwd", "pass", "passphrase", "bearer")
 _OTHER_NAMES = ("비밀번호", "토큰", "키", "パスワード", "トークン", "キー", "密码", "密钥", "令牌")
 _ASSIGNED = (
     r"""(?:[*`'"\]\\]{0,3}+[ \t]{0,8}+(?:=>|:=|[:=：|는은]| is )|(?<=bearer) """

@@ -117,7 +117,7 @@ def _judged(verdict: Verdict, answers: Iterator[tuple[Finding, bool]]) -> Verdic
 def _joined(project: Project, outer: Review, prefix: str, inner: Project, own: Review) -> Review:
     """Let an inner project speak for its files. A finding that reaches out of it stays outer."""
     moved = [
-        verdict._replace(finding=relocated(verdict.finding, prefix), owner=prefix + verdict.owner)
+        verdict._replace(finding=_relocated(verdict.finding, prefix), owner=prefix + verdict.owner)
         for verdict in own.verdicts
     ]
     known = {(v.finding.rule, v.finding.span.path, v.finding.span.line) for v in moved}
@@ -146,7 +146,7 @@ def _joined(project: Project, outer: Review, prefix: str, inner: Project, own: R
     )
 
 
-def relocated(finding: Finding, prefix: str) -> Finding:
+def _relocated(finding: Finding, prefix: str) -> Finding:
     """Return an inner project's finding with its paths as the outer project has them."""
 
     def place(path: str) -> str:
