@@ -109,6 +109,8 @@ class Places:
         """Tell whether a path is one that a fresh clone is not meant to have."""
         if os.path.isabs(path) and self.project.outside:
             return False
+        if ".local." in posixpath.basename(path):  # Each person has their own.
+            return True
         for folder in (path, *folders_above(path)):
             if posixpath.basename(folder) in _OUTPUT_FOLDERS and not self.has(folder):
                 return True

@@ -73,7 +73,7 @@ def _between_tags(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _stock_sections(text: str) -> Iterator[tuple[int, int]]:
-    """Some tools append a section with no marker, always under the same heading."""
+    """Some tools append a section with no closing marker, always under the same heading."""
     titles = phrases.written("generated-heading", "")
     for title in filter(text.__contains__, titles):
         # With a line break in front, a heading's offset is that of the match.

@@ -22,7 +22,7 @@ CUES = (
 _SCALE_REACH = 700  # How far apart, in characters, the labels of one severity scale stand.
 _RUN_OF_CAPITALS = re.compile(r"\b[A-Z][A-Z']*(?:,? [A-Z][A-Z']*){2,}\b")
 _ORDERS = {False: ("prohibition", "obligation"), True: ("prohibition", "obligation", "request")}
-_SHOUTED_RUN = 4  # Words.
+_SHOUTED_RUN = 5  # Words.
 _STACKED_WORDS = 3
 _REQUIREMENT_WORDS = ("MUST", "MUST NOT")
 _KEPT_AS_WRITTEN = re.compile(r'(`[^`]*`|"[^"]*")')
@@ -47,10 +47,12 @@ def tone(passage: Sequence[Sentence]) -> Tone | None:
     is_exclaimed = phrases.has("shout-exclaimed", said) and any(map(force, passage))
     if not (has_banner or has_marks or is_exclaimed or stressed):
         return None
-    if has_marks or _is_stacked(said, stressed, has_banner):
+    is_loud = has_banner and any(
+        phrases.has("shout-loud-label-cased", each.own_words) for each in passage
+    )
+    if has_marks or _is_stacked(said, stressed, is_loud):
         return "shout"
     if has_banner:
-        is_loud = any(phrases.has("shout-loud-label-cased", each.own_words) for each in passage)
         return "banner" if is_loud else "label"
     return "capitals" if is_exclaimed or not _is_specification(said, passage[0]) else None
 
@@ -64,11 +66,11 @@ def _stressed_words(said: str) -> list[str]:
     return [said[start:end] for start, end in found]
 
 
-def _is_stacked(said: str, stressed: list[str], has_banner: bool) -> bool:
+def _is_stacked(said: str, stressed: list[str], has_loud_banner: bool) -> bool:
     """Tell whether several means of stress pile up, or one is kept up for many words."""
     if not stressed:
         return False
-    if has_banner or phrases.has("shout-absolute", said):
+    if has_loud_banner or phrases.has("shout-absolute", said):
         return True
     runs = (run for run in _RUN_OF_CAPITALS.findall(said) if _stressed_words(run))
     if any(run.count(" ") + 1 >= _SHOUTED_RUN for run in runs):

@@ -26,6 +26,7 @@ def skill(description, body="Do it.\n", name="labels"):
         ("**Always:**\n\n- Edit the tariff module", "info"),
         ("Never restart the worker unless asked.", "info"),
         ("Never call `fetch`; use `request`.", "info"),
+        ("Never use `sleep` for synchronisation.", "info"),
         ("Never edit comments.", "info"),
         ("Always write in English.", "info"),
         ("Never apologise.", "info"),
@@ -67,9 +68,9 @@ def test_a_reason_in_the_heading_counts(tree, heading, count):
         ("NEVER skip the tests, no exceptions.", ["warning"]),
         ("DO NOT SKIP THE TESTS.", ["warning"]),
         ("ALWAYS test, NEVER guess, and ONLY then commit.", ["warning"]),
-        ("IMPORTANT: NEVER skip the tests.", ["warning"]),
+        ("IMPORTANT: NEVER skip the tests.", ["info"]),
         ("IMPORTANT: Run the tests.", ["info"]),
-        ("IMPORTANT: Test.\n\nIMPORTANT: Lint.\n\nIMPORTANT: Build.", ["warning"] * 3),
+        ("IMPORTANT: Test.\n\n" * 5, ["warning"] * 5),
         ("## Testing (CRITICAL)", ["info"]),
         ("ALWAYS test and NEVER guess.", ["info"]),
         ("You MUST run the tests. You MAY lint.", ["info"]),
@@ -133,6 +134,7 @@ def test_a_kit_owns_the_commands_that_bear_its_name(tree, home, level):
         ("Expert in labels.", "Edit `agents/label-clerk.md` with care.", ["warning"]),
         ("Expert in labels.", "Hand printing to label-clerk.", ["info"]),
         ("Prints nothing. Creates a label from an order.", "", ["info"]),
+        ("Weigh a parcel and note it.", "", ["info"]),
         ("주문에서 라벨을 생성한다.", "", ["info"]),
         ("Use when printing. Do not use when sealed.", "", []),
     ],
@@ -199,3 +201,12 @@ def test_banners_in_headings_make_one_warning(tree):
     tree.write({"CLAUDE.md": "## CRITICAL: Tests\n## CRITICAL: Lint\n## CRITICAL: Build\n"})
     (warning,) = (f for f in tree.findings("aggressive-phrasing") if f["level"] == "warning")
     assert [span["line"] for span in (warning, *warning["related"])] == [1, 2, 3]
+
+
+@pytest.mark.parametrize(("count", "expected"), [(1, ["info"]), (3, ["info", "info", "warning"])])
+def test_long_descriptions_make_one_warning_when_they_add_up(tree, count, expected):
+    files = {
+        f".claude/agents/a{n}.md": skill("Use when asked. " * (70 + n), name=f"a{n}")
+        for n in range(count)
+    }
+    assert sorted(levels(tree, "long-description", files)) == expected

@@ -113,3 +113,9 @@ def test_a_personal_file_answers_only_for_its_own_links(tree):
     tree.write(CODE | {"Makefile": "test:\n"}).commit()
     (found,) = tree.findings("stale-reference", "--user")
     assert "`gone.md`" in found["message"]
+
+
+@pytest.mark.parametrize(("recipe", "count"), [("sphinx-build -M $@", 0), ("@:", 1)])
+def test_a_catch_all_target_counts_only_if_it_hands_the_name_on(tree, recipe, count):
+    files = {"CLAUDE.md": "Run `make html`.\n", "Makefile": f"help:\n%: Makefile\n\t{recipe}\n"}
+    assert len(messages(tree, files)) == count

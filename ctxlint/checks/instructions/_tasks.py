@@ -16,6 +16,8 @@ _SCRIPT_NAME = re.compile(
     r".+:.+|build|dev|start|test|lint|format|check|type-?check|clean|e2e|preview|watch|coverage"
 )
 _MAKE_RULE = re.compile(r"^([^\s#:=][^#:=\n]*+)::?(?![:=])", re.MULTILINE)
+# Unlike a catch-all that only swallows arguments, this one hands the name on, as Sphinx's does.
+_FORWARDS_ANY_TARGET = re.compile(r"^%:.*\n\t(?!@?echo).*\$@", re.MULTILINE)
 _MAKE_INCLUDE = re.compile(r"^[-s]?include[ \t]+(.+)", re.MULTILINE)
 _JUST_RECIPE = re.compile(r"^(?:alias +|mod\?? +|@)?([\w-]+)", re.MULTILINE)
 _JUST_INCLUDE = re.compile(r"""^import\?? +["'](.+)["']""", re.MULTILINE)
@@ -68,6 +70,7 @@ def _make_targets(project: Project) -> Tasks:
     for _, text in _texts(project, files):
         text = text.replace("\\\n", " ")
         patterns += ["*"] if _includes_unknown(project, _MAKE_INCLUDE, text) else []
+        patterns += ["*"] if _FORWARDS_ANY_TARGET.search(text) else []
         for target in " ".join(_MAKE_RULE.findall(text)).split():
             glob = re.sub(r"\$[({].*[)}]|\$.*|%", "*", target)
             if "*" not in glob:

@@ -30,7 +30,7 @@ _ADVICE: dict[Tone, str] = {
 _REWRITE_LIMIT = 160
 _FOR_ONE_TASK = ("skill", "command", "subagent")
 _LOUDEST = ("shout-marks", "shout-order-cased")
-_CROWD = 3  # Emphatic lines in one text.
+_CROWD = 5  # Emphatic lines in one text.
 # `**CRITICAL:** `, `**CRITICAL**: ` or `CRITICAL: `, then what can open a paragraph in its place.
 _PREFIX = re.compile(
     r"(\*\*)?(?P<label>[^*:\n`]{1,30})(?(1)(?::\*\*|\*\*:)|:) +(?=(?:\*\*)?[^\W\d_a-z]|`)"

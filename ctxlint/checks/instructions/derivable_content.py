@@ -34,6 +34,7 @@ def check_file(text: PromptText, project: Project) -> Iterator[Problem]:
             "Move it to a changelog, and keep only what still holds as a rule."
             if is_history
             else _KEEP_SURPRISES,
-            level=None if is_long and when == "launch" else "info",
+            # An import is a document in its own right, and the cut is not to import it.
+            level=None if is_long and when == "launch" and text.kind != "import" else "info",
             waste=Waste((passage,), when),
         )

@@ -43,7 +43,8 @@ def _drift(original: PromptText, copy: PromptText) -> Problem | None:
     only_original = [line for words, line in ours.items() if words not in theirs]
     only_copy = [line for words, line in theirs.items() if words not in ours]
     shared = len(ours) - len(only_original)
-    is_a_copy = shared >= _LEAST_SHARED and shared * 2 > min(len(ours), len(theirs))
+    shorter, longer = sorted((len(ours), len(theirs)))
+    is_a_copy = shared >= _LEAST_SHARED and shared * 2 > shorter and shared * 4 > longer
     if not is_a_copy or len(only_original) + len(only_copy) < _LEAST_DRIFT:
         return None
     return Problem(

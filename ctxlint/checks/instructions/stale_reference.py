@@ -117,6 +117,7 @@ def _name_problems(text: PromptText, project: Project) -> Iterator[Problem]:
             f"The {name.noun} {quote(name.text)} is nowhere in the code, "
             "though those listed beside it are.",
             "Give its present name, or delete the entry.",
+            level="info" if text.kind == "import" else None,  # It may be a design, not a map.
         )
 
 

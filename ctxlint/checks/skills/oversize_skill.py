@@ -8,7 +8,7 @@ from ctxlint.markdown.prompt_text import PromptText
 from ctxlint.project.settings import Settings
 
 KINDS = frozenset({"skill"})
-WELL_OVER = 1.25  # Times the limit. Below this, a cut is not worth the work.
+_WELL_OVER = 1.25  # Times the limit. Below this, a cut is not worth the work.
 _ADVICE = (
     "Move detail to files beside it, each named at the step that needs it. "
     "The cost is that of the excess."
@@ -42,6 +42,6 @@ def check_text(text: PromptText, settings: Settings) -> Iterator[Problem]:
         _ADVICE,
         waste=Waste((body[len(kept) :],), "call"),
         size=size,
-        level="info" if max(size[0] / most, units(body) / most_units) < WELL_OVER else None,
+        level="info" if max(size[0] / most, units(body) / most_units) < _WELL_OVER else None,
     )
     yield problem if is_the_owners(text) else left_to_its_source(problem)
