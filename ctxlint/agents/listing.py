@@ -168,6 +168,8 @@ def _name_line(offer: Offer) -> str:
 def subagent_line(offer: Offer) -> Entry:
     header = offer.document.header
     allowed, denied = tools_of(header)
+    if allowed and header.text("memory"):  # It is given the tools to keep its memory with.
+        allowed = list(dict.fromkeys((*allowed, "Write", "Edit", "Read")))
     tools = f"All tools except {', '.join(denied)}" if denied else "All tools"
     if allowed and "*" not in allowed:
         tools = ", ".join(tool for tool in allowed if tool not in denied) or "None"

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from posixpath import join
 
 from ctxlint.agents.catalog import catalog, has_plugins
+from ctxlint.agents.choice import agents_of
 from ctxlint.agents.client import facts, units
 from ctxlint.agents.launch import checked_launch
 from ctxlint.agents.offerings import Offerings
 from ctxlint.agents.texts import text_at
 from ctxlint.agents.visible_files import folders_between
-from ctxlint.findings import Problem, quote
+from ctxlint.findings import Level, Problem, quote
 from ctxlint.project.files import Project
 from ctxlint.source import Span
 
@@ -46,21 +47,22 @@ def _cut_in(project: Project, folder: str) -> Iterator[Problem]:
     files = other_launch(project, "codex", folder, shared=not project.outside).instructions
     cut, limit = files.cut, files.limit
     text = cut and text_at(project, cut.path)
-    if cut and limit and text and not text.specimen:
-        where = f", started in {quote(folder)}," if cut.bytes_before else ""
-        # Deeper folders lose more, but the cut stays where it is, so the nearest one tells it.
-        is_nearest = cut.path == files.chain[-1]
-        if is_nearest:
-            yield Problem(
-                text.source.line_span(min(cut.line, len(text.source.lines))),
-                f"Codex{where} stops reading here, at {limit / 1024:g} KiB of instructions, "
-                f"and never sees the last {cut.bytes_in_all - limit:,} bytes.",
-                "Shorten the file, or raise `project_doc_max_bytes`.",
-                # Most sessions start in the root, where a nested file is not read at all.
-                level="warning" if "/" in cut.path else "error",
-                involves=(*files.chain, _CODEX_SETTINGS),
-                size=(cut.bytes_in_all, "bytes"),
-            )
+    # Deeper folders lose more, but the cut stays where it is, so the folder that holds it tells it.
+    if not (cut and limit and text) or text.specimen or cut.path != files.chain[-1]:
+        return
+    where = f", started in {quote(folder)}," if cut.bytes_before else ""
+    # Most sessions start in the root, where a nested file is not read at all.
+    level: Level = "warning" if "/" in cut.path else "error"
+    is_for_another = "opencode" in agents_of(project) and "codex" not in agents_of(project)
+    yield Problem(
+        text.source.line_span(min(cut.line, len(text.source.lines))),
+        f"Codex{where} stops reading here, at {limit / 1024:g} KiB of instructions, "
+        f"and never sees the last {cut.bytes_in_all - limit:,} bytes.",
+        "Shorten the file, or raise `project_doc_max_bytes`.",
+        level="info" if is_for_another else level,
+        involves=(*files.chain, _CODEX_SETTINGS),
+        size=(cut.bytes_in_all, "bytes"),
+    )
 
 
 def _previewed(offerings: Offerings) -> Iterator[Problem]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 from posixpath import dirname, relpath
 
@@ -15,9 +16,22 @@ from ctxlint.project.files import Project
 
 _REFERENCE = re.compile(r"@(?<!\S@)((?:\$\{?CLAUDE_\w+\}?/)?[\w./-]{1,300}\.\w+)")
 _MOST = 200
+_A_HABIT = 3
 
 
 def body_import_problems(text: PromptText, placed: Placed, project: Project) -> Iterator[Problem]:
+    """Many such words in sentences are the author's way to cite a file, and make one finding."""
+    problems = list(_each(text, placed, project))
+    in_sentences = [problem for problem in problems if problem.fix and problem.level]
+    if len(in_sentences) > _A_HABIT:
+        first, *others = in_sentences
+        related = tuple(replace(other.span, label="nor does this") for other in others[:20])
+        problems = [problem for problem in problems if not (problem.fix and problem.level)]
+        problems.append(replace(first, related=related, level="info", fix=None))
+    return iter(problems)
+
+
+def _each(text: PromptText, placed: Placed, project: Project) -> Iterator[Problem]:
     document = text.document
     judge = _from_own_folder if text.kind in ("skill", "command") else _never_expanded
     for found in islice(_REFERENCE.finditer(text.source.text, document.header.end), _MOST):
