@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import chain
-from typing import NamedTuple
 
 from ctxlint.engine.running import check_module
+from ctxlint.engine.side_effects import Change, additions, has_fix, unmended
 from ctxlint.engine.splicing import splice
 from ctxlint.errors import CtxlintError
-from ctxlint.findings import LEVELS, Edit, Finding, at_least
+from ctxlint.findings import Edit, Finding
 from ctxlint.markdown.frontmatter import read_header
 from ctxlint.project.files import Project
 from ctxlint.project.writing import is_read_only, write_atomically
@@ -21,14 +21,6 @@ from ctxlint.project.writing import is_read_only, write_atomically
 MAX_PASSES = 10
 MAX_TRIALS = 60  # In a pass. Each one analyses the project.
 Examine = Callable[[Project], Sequence[Finding]]
-
-
-class Change(NamedTuple):
-    """One finding's edits, which all lie in one file."""
-
-    finding: Finding
-    path: str
-    edits: list[Edit]
 
 
 @dataclass
@@ -59,7 +51,7 @@ def fix(project: Project, wanted: Examine, everything: Examine, unsafe: bool) ->
         fixable = (
             finding
             for finding in wanted(before)
-            if _has_fix(finding, unsafe) and _identity(finding) not in fixed.dropped
+            if has_fix(finding, unsafe) and _identity(finding) not in fixed.dropped
         )
         if not (changes := _apart(_possible(fixed, fixable))):
             break
@@ -80,10 +72,6 @@ def write_fixes(fixed: Fixed) -> None:
         except OSError as error:
             done = f"{count} of {len(fixed.originals)} files were fixed"
             raise CtxlintError(f"`{path}` cannot be written ({error.strerror}); {done}") from error
-
-
-def _has_fix(finding: Finding, unsafe: bool) -> bool:
-    return finding.problem.fix is not None and (unsafe or finding.problem.fix.safe)
 
 
 def _identity(finding: Finding) -> tuple[str, str, str]:
@@ -172,14 +160,12 @@ def _harmless(
         harms, blamed = {"": "the file would be damaged"}, dict[int, str]()
         if trial := _changed(fixed.project, kept + group):
             after = everything(trial)
-            harms = _additions(before, after, kept + group, unsafe)
+            harms = additions(before, after, kept + group, unsafe)
             in_file = Counter(change.path for change in group)
             blamed = {
                 id(c): harms[c.path] for c in group if c.path in harms and in_file[c.path] == 1
             }
-            blamed |= dict.fromkeys(
-                _unmended(before, after, kept + group), "the finding would stay"
-            )
+            blamed |= dict.fromkeys(unmended(before, after, kept + group), "the finding would stay")
         innocent = [change for change in group if id(change) not in blamed]
         if len(innocent) < len(group):
             for change in group:
@@ -195,45 +181,6 @@ def _harmless(
     for change in chain(*groups):
         fixed.drop(change, "too many fixes beside it do harm to tell whether it does")
     return kept, result
-
-
-def _additions(
-    before: Sequence[Finding], after: Sequence[Finding], changes: list[Change], unsafe: bool
-) -> dict[str, str]:
-    """Name a new warning or error for each file that has one which the next pass cannot mend."""
-    mended = {(change.finding.rule, change.finding.span) for change in changes}
-    others = [finding for finding in before if (finding.rule, finding.span) not in mended]
-    lasting = [finding for finding in after if not _has_fix(finding, unsafe)]
-    found: dict[str, str] = {}
-    for floor in LEVELS[1:]:
-        old, new = (
-            Counter((f.span.path, f.rule) for f in findings if at_least(f.level, floor))
-            for findings in (others, lasting)
-        )
-        found |= {path: f"it would add `{rule}` in {path}" for path, rule in new - old}
-    return found
-
-
-def _unmended(
-    before: Sequence[Finding], after: Sequence[Finding], changes: list[Change]
-) -> set[int]:
-    """Return the ids of the changes after which their line has as many findings of their rule."""
-    shifts: dict[str, list[tuple[int, int]]] = {}
-    for change in changes:
-        for edit in change.edits:
-            if added := edit.text.count("\n") - (edit.span.end_line - edit.span.line):
-                shifts.setdefault(change.path, []).append((edit.span.end_line, added))
-
-    def place(finding: Finding, is_old: bool) -> tuple[object, ...]:
-        span = finding.span
-        above = shifts.get(span.path, ()) if is_old else ()
-        line = span.line + sum(added for end, added in above if end < span.line)
-        return span.path, line, finding.rule, finding.level
-
-    old = Counter(place(finding, True) for finding in before)
-    new = Counter(place(finding, False) for finding in after)
-    places = ((change, place(change.finding, True)) for change in changes)
-    return {id(change) for change, at in places if new[at] >= old[at] > 0}
 
 
 def _changed(project: Project, changes: list[Change]) -> Project | None:

@@ -5,12 +5,12 @@ from contextlib import suppress
 from functools import cache
 
 from ctxlint.engine.focus import focus_on
-from ctxlint.engine.reuse import recall, remember
 from ctxlint.engine.review import Options, Review, review_project
 from ctxlint.errors import CtxlintError
 from ctxlint.findings import Finding
 from ctxlint.project.changes import PendingCommit, parent_commit
 from ctxlint.project.files import Project
+from ctxlint.project.reuse import reused
 
 # A change in the launch is told if it is this many tokens, or a fifth of that and this share.
 NOTABLE_TOKENS = 1000
@@ -60,11 +60,10 @@ def _newly_failing(
 
 def _launch(project: Project) -> tuple[int, list[str]]:
     """Return the launch's tokens, and the paths that were looked at for them."""
-    known: tuple[int, list[str]] | None = recall(project, "launch")
-    if known is None:
+
+    def measure(own: Project) -> tuple[int, list[str]]:
         from ctxlint.agents.launch_size import launch_tokens
 
-        own = project.afresh()
-        known = launch_tokens(own), own.disk.paths_seen()
-        remember(own, "launch", known)
-    return known
+        return launch_tokens(own), own.disk.paths_seen()
+
+    return reused(project.afresh(), "launch", measure)

@@ -9,13 +9,13 @@ from typing import NamedTuple
 from ctxlint.engine.focus import Focus
 from ctxlint.engine.ignoring import unused
 from ctxlint.engine.results import Results, pack, unpack
-from ctxlint.engine.reuse import recall, remember
 from ctxlint.engine.selection import UNCHECKED, UNUSED
 from ctxlint.findings import Finding
 from ctxlint.pages import pages, rules_named
 from ctxlint.project.files import Project
 from ctxlint.project.globs import matches
 from ctxlint.project.parallel import parallel_map
+from ctxlint.project.reuse import recall, remember
 from ctxlint.tokens.meter import Meter
 
 # Past this many paths it pays to check everything and cache it.

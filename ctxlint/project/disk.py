@@ -58,18 +58,18 @@ class Disk:
     def paths_seen(self) -> list[str]:
         return list(self._statuses)
 
-    def mark(self) -> int:
+    def mark(self) -> tuple[int, int]:
         """Return a point from which `record` can go on."""
-        return len(self._statuses)
+        return len(self._statuses), len(self._adopted)
 
-    def record(self, since: int = 0) -> list[Any]:
+    def record(self, since: tuple[int, int] = (0, 0)) -> list[Any]:
         """Return what was seen, as plain data."""
-        stamps = {path: self._stamp(path) for path in list(self._statuses)[since:]}
-        stamps = stamps if since else self._adopted | stamps
+        stamps = dict(list(self._adopted.items())[since[1] :])
+        stamps |= {path: self._stamp(path) for path in list(self._statuses)[since[0] :]}
         return [stamps, self._targets, self._entries, self._recent_reads]
 
     def adopt(self, record: list[Any]) -> None:
-        """Add what another process saw."""
+        """Add what another process or run saw."""
         stamps, targets, entries, reads = record
         self._adopted |= stamps
         self._targets |= targets

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from samples import CALLER, CALM, CLOCK_HELPER, SHOUT, STABLE_HELPER
 
 from ctxlint.engine import front_ends
-from ctxlint.engine.reuse import recall, remember
 from ctxlint.project import cache, disk
 from ctxlint.project.opening import open_project
+from ctxlint.project.reuse import recall, remember, reused
 
 SKILL = "---\nname: pack\ndescription: {}\n---\n\nPack the parcels. See `docs/a.md`.\n"
 READER = CALLER.replace("+ POLICY", '+ POLICY + open("prompts/policy.txt").read()')
@@ -138,3 +138,19 @@ def test_a_change_of_settings_is_seen(tree):
     answer(tree.write({"CLAUDE.md": CALM * 3, "ctxlint.toml": ""}))
     tree.write({"ctxlint.toml": "thresholds.instruction-lines = 1"})
     assert "oversize-instructions" in answer(tree)[1]
+
+
+def test_a_reused_part_is_built_once_and_what_it_read_counts_for_the_whole(tree):
+    built = []
+
+    def part(project):
+        built.append(project.read("a.txt").text)
+        return built[-1]
+
+    tree.write({"a.txt": "one"})
+    for _ in range(2):
+        project = open_project()
+        remember(project, "whole", reused(project, "part", part))
+    assert (built, recall(open_project(), "whole")) == (["one"], "one")
+    tree.write({"a.txt": "two"})
+    assert (recall(open_project(), "whole"), reused(open_project(), "part", part)) == (None, "two")

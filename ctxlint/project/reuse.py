@@ -2,21 +2,38 @@
 
 import zlib
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeVar, cast
 
 from ctxlint.project.files import Project
+
+T = TypeVar("T")
+
+
+def reused(project: Project, name: str, build: Callable[[Project], T]) -> T:
+    """Return what `build` does, which must be plain data, and run it only if its inputs changed.
+
+    This is for a costly part of a result that most edits leave alone.
+    """
+    if not _is_repeatable(project):
+        return build(project)
+    if entry := _valid_entry(project, name, ()):
+        endings, _, seen, (result, unchecked) = entry
+    else:
+        own = project.afresh()
+        result, unchecked = build(own), own.unchecked
+        remember(own, name, (result, unchecked))
+        endings, seen = own.endings_asked, own.disk.record()
+    project.endings_asked.update(endings)
+    project.disk.adopt(seen)
+    project.unchecked |= unchecked
+    return cast(T, result)
 
 
 def recall(project: Project, name: str, suspects: Iterable[str] = ()) -> Any:
     """Return the plain data that was remembered under the name, or None if it may be stale."""
-    entry = project.cache.load(name) if _is_repeatable(project) else None
-    if entry is None:
-        return None
-    endings, inputs, seen, result = entry
-    fresh = project.afresh()
-    is_valid = fresh.disk.agrees_with(seen, suspects) and _inputs(fresh, endings) == inputs
-    return result if is_valid else None
+    entry = _valid_entry(project, name, suspects) if _is_repeatable(project) else None
+    return entry[-1] if entry else None
 
 
 def remember(project: Project, name: str, result: Any) -> None:
@@ -28,6 +45,15 @@ def remember(project: Project, name: str, result: Any) -> None:
         project.cache.store(
             name, (endings, _inputs(project, endings), project.disk.record(), result)
         )
+
+
+def _valid_entry(project: Project, name: str, suspects: Iterable[str]) -> Any:
+    if (entry := project.cache.load(name)) is None:
+        return None
+    endings, inputs, seen, _ = entry
+    fresh = project.afresh()
+    is_valid = fresh.disk.agrees_with(seen, suspects) and _inputs(fresh, endings) == inputs
+    return entry if is_valid else None
 
 
 def _is_repeatable(project: Project) -> bool:
