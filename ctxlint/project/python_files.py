@@ -67,6 +67,12 @@ def python_files(project: Project) -> PythonFiles:
     return PythonFiles(tuple(sorted(analysed.values())), skipped)
 
 
+def may_be_skipped(path: str) -> bool:
+    """Tell whether naming this file or folder could change what is analysed."""
+    parts = path.split("/")
+    return "test" in path or "vendor" in parts or any(map(_VENDORED_FOLDER.fullmatch, parts))
+
+
 def _own_reason(
     folder: str, paths: Collection[str], test_files: Collection[str]
 ) -> SkipReason | None:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar, cast
 
 from ctxlint.project.files import Project
+from ctxlint.project.python_files import may_be_skipped
 
 T = TypeVar("T")
 
@@ -38,22 +39,25 @@ def recall(project: Project, name: str, suspects: Iterable[str] = ()) -> Any:
 
 def remember(project: Project, name: str, result: Any) -> None:
     """Store a result that is all that has been worked out on this `Project`."""
-    # A fix on trial or an older commit would push out the entry that the next run needs.
-    is_passing = any(content is not None for content in project.overlay.values())
-    if _is_repeatable(project) and not project.failures and not is_passing:
+    if _is_repeatable(project) and not project.failures:
         endings = sorted(project.endings_asked)
-        project.cache.store(
-            name, (endings, _inputs(project, endings), project.disk.record(), result)
-        )
+        entry = (endings, _inputs(project, endings), project.disk.record(), result)
+        project.cache.store(_slots(project, name)[-1], entry)
+
+
+def _slots(project: Project, name: str) -> list[str]:
+    """A fix on trial or another commit must not push out the entry for the files on disk."""
+    is_overlaid = any(content is not None for content in project.overlay.values())
+    return [name, f"{name}-overlaid"] if is_overlaid else [name]
 
 
 def _valid_entry(project: Project, name: str, suspects: Iterable[str]) -> Any:
-    if (entry := project.cache.load(name)) is None:
-        return None
-    endings, inputs, seen, _ = entry
     fresh = project.afresh()
-    is_valid = fresh.disk.agrees_with(seen, suspects) and _inputs(fresh, endings) == inputs
-    return entry if is_valid else None
+    for entry in filter(None, map(project.cache.load, _slots(project, name))):
+        endings, inputs, seen, _ = entry
+        if fresh.disk.agrees_with(seen, suspects) and _inputs(fresh, endings) == inputs:
+            return entry
+    return None
 
 
 def _is_repeatable(project: Project) -> bool:
@@ -63,9 +67,9 @@ def _is_repeatable(project: Project) -> bool:
 def _inputs(project: Project, endings: list[str]) -> list[object]:
     """Return what a result rests on besides the files that were looked at."""
     listing, ending = project.listing, tuple(endings)
-    # Naming a folder or a Python file brings in tests, which are otherwise left out.
+    # Naming a file brings it in if it is ignored, or a test or vendored.
     named = [
-        path for path in project.named if path.endswith(".py") or not _holds(listing.paths, path)
+        path for path in project.named if may_be_skipped(path) or not _holds(listing.paths, path)
     ]
     lists: tuple[Sequence[str], ...] = (
         listing.paths,

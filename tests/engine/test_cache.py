@@ -154,3 +154,10 @@ def test_a_reused_part_is_built_once_and_what_it_read_counts_for_the_whole(tree)
     assert (built, recall(open_project(), "whole")) == (["one"], "one")
     tree.write({"a.txt": "two"})
     assert (recall(open_project(), "whole"), reused(open_project(), "part", part)) == (None, "two")
+
+
+@pytest.mark.parametrize(("name", "is_reused"), [("bot.py", True), ("tests/a.py", False)])
+def test_naming_a_file_matters_only_if_that_brings_it_in(tree, name, is_reused):
+    tree.write({"bot.py": "", "tests/a.py": ""})
+    remember(open_project(), "result", 1)
+    assert (recall(open_project([name]), "result") == 1) == is_reused
