@@ -9,33 +9,55 @@ import re
 
 _INSTRUCTION_NAMES = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "GEMINI.md")
 _INDEX = "MEMORY.md"
+_MOST_BYTES = 4 * 1024 * 1024  # The client loads nothing larger.
 _PROSE = (".md", ".mdc", ".txt", ".text", ".rst", ".adoc", ".asciidoc", ".org")
 _SETTINGS = (".json", ".jsonc", ".toml")
-# These match the lower-case path, since a name in the wrong case is a finding too.
-_AGENT_NAME = (
-    r"/(?:(?:claude|agents?|gemini|skill|memory|copilot-instructions)(?:\.\w+)?\.md"
-    r"|\.cursorrules|\.claudeignore|\.?mcp\.json|opencode\.jsonc?)$"
+# These are held against the lower-case path, since a name in the wrong case is a finding too.
+_AGENT_STEMS = ("claude", "agent", "agents", "gemini", "skill", "memory", "copilot-instructions")
+_AGENT_NAMES = (
+    ".cursorrules",
+    ".claudeignore",
+    ".mcp.json",
+    "mcp.json",
+    "opencode.json",
+    "opencode.jsonc",
 )
-_AGENT_FOLDER = (
-    r"/\.(?:claude(?:-plugin)?|agents|codex|cursor|gemini|opencode|github/instructions)/"
+_AGENT_FOLDERS = (
+    *("/.claude/", "/.claude-plugin/", "/.agents/", "/.codex/", "/.cursor/", "/.gemini/"),
+    *("/.opencode/", "/.config/opencode/", "/.github/instructions/"),
 )
 _PLUGIN_PARTS = ("commands", "agents", "output-styles", "skills", "hooks")
+# Settings in which any file or folder can be named as instructions, commands or subagents.
+_NAMING_FILES = (
+    ".claude-plugin/plugin.json",
+    ".claude-plugin/marketplace.json",
+    ".codex/config.toml",
+    ".gemini/settings.json",
+    "opencode.json",
+    "opencode.jsonc",
+)
 
 
 def may_reach_the_model(path: str, new_content: str, launch_folder: str) -> bool:
     """`new_content` is the whole text that a Write gives, and is empty for an Edit."""
     # A worktree lies under `.claude/`, but what it holds is a project like any other.
     spelling = path.replace(os.sep, "/").lower().replace("/.claude/worktrees/", "/")
-    if re.search(_AGENT_NAME, spelling):
+    name = spelling.rpartition("/")[2]
+    if name in _AGENT_NAMES or (name.endswith(".md") and name.partition(".")[0] in _AGENT_STEMS):
         return True
     if not spelling.endswith(_PROSE + _SETTINGS) or "/.claude/plans/" in spelling:
         return False
     folders = _folders_above(path)
-    if re.search(_AGENT_FOLDER, spelling) or user_folder() in folders or _is_in_plugin(folders):
+    if any(folder in spelling for folder in _AGENT_FOLDERS):
+        return True
+    if user_folder() in folders or _is_in_plugin(folders):
         return True
     if spelling.endswith(".md") and _may_be_a_note(folders, new_content, launch_folder):
         return True
-    return spelling.endswith(_PROSE) and _may_be_imported(path, [launch_folder, *folders])
+    around = [launch_folder, *folders]
+    return spelling.endswith(_PROSE) and (
+        _may_be_named(path, around) or _may_be_imported(path, around)
+    )
 
 
 def user_folder() -> str:
@@ -81,6 +103,21 @@ def chosen_memory_folders(launch_folder: str) -> list[str]:
     return [os.path.normpath(folder) for folder in folders if os.path.isabs(folder)]
 
 
+def _may_be_named(path: str, folders: list[str]) -> bool:
+    """Tell whether some settings give the file's name, a glob for it or a folder above it."""
+    from fnmatch import fnmatchcase
+
+    *folder_names, name = path.split(os.sep)
+    files = (os.path.join(folder, file) for folder in set(folders) for file in _NAMING_FILES)
+    for word in re.findall(r"""["']([^"'\s]+)["']""", "".join(map(_text, files))):
+        last = word.rstrip("/").rpartition("/")[2]
+        if word.startswith("./") and last in folder_names:
+            return True
+        if last.endswith(_PROSE) and fnmatchcase(name, last):
+            return True
+    return False
+
+
 def _may_be_imported(path: str, folders: list[str]) -> bool:
     """Tell whether a link or a chain of `@` words leads from some instructions to the file."""
     pending: list[str] = []
@@ -98,20 +135,20 @@ def _may_be_imported(path: str, folders: list[str]) -> bool:
             continue
         if (real := os.path.realpath(candidate)) == wanted:
             return True
-        if is_file and real not in seen and real.lower().endswith(_PROSE):
+        if is_file and real not in seen:
             seen.add(real)
             pending += (os.path.join(os.path.dirname(real), word) for word in _imports(real))
     return False
 
 
 def _imports(path: str) -> set[str]:
-    words = re.findall(r"@((?:\\ |[^\s#])+)", _text(path))
-    return {os.path.expanduser(word.replace("\\ ", " ").rstrip(".,;:!?)]}*_`|")) for word in words}
+    words = re.findall(r"@((?:\\ |[^\s#])+)", _text(path).replace("](", " "))
+    return {os.path.expanduser(word.replace("\\ ", " ").rstrip(".,;:!?)]}*_`|/")) for word in words}
 
 
 def _text(path: str) -> str:
     try:
         with open(path, "rb") as file:
-            return file.read().decode(errors="replace")
+            return file.read(_MOST_BYTES).decode(errors="replace")
     except OSError:
         return ""
