@@ -1,33 +1,39 @@
 """The instructions and tool descriptions of a Python MCP server, which Claude Code cuts."""
 
 import ast
+import re
 from collections.abc import Iterator
 from inspect import cleandoc
 
 from ctxlint.agents.client import facts, units
 from ctxlint.findings import Problem
+from ctxlint.project.content_cache import cached_map
 from ctxlint.project.files import Project
 from ctxlint.project.python_files import python_files
 
 _SERVERS = ("FastMCP", "MCPServer", "Server")
-_PACKAGES = ("mcp", "fastmcp")
+_IMPORT = rb"(?m)^[ \t]*(?:from|import) (?:fast)?mcp\b"
 
 
 def cut_mcp_texts(project: Project) -> Iterator[Problem]:
     """Only text that is written out in the server's own file is measured."""
     limit = facts()["mcp-text-units"]
-    for path in python_files(project)[0]:
-        data = project.data(path) or b""
-        is_server = b"mcp" in data and (b"instructions" in data or b".tool" in data)
-        source = project.read_python(path) if is_server and len(data) > limit else None
+    paths = [path for path in python_files(project)[0] if _may_be_server(project, path, limit)]
+
+    def measured(path: str) -> list[tuple[str, int, int]]:
+        source = project.read_python(path)
         try:
-            tree = ast.parse(source.text) if source else None
+            texts = _texts(ast.parse(source.text)) if source else ()
+            return [(what, line, units(text)) for what, line, text in texts]
         except (SyntaxError, ValueError, RecursionError):
-            continue  # The analysis of Python reports a file that does not parse.
-        if not source or not tree or not _imports_mcp(tree):
-            continue
-        for what, line, text in _texts(tree):
-            if (size := units(text)) > limit:
+            return []  # The analysis of Python reports a file that does not parse.
+
+    sizes = cached_map(
+        project.cache, "mcp-texts", measured, paths, lambda p: project.data(p) or b""
+    )
+    for path, texts in zip(paths, sizes, strict=True):
+        for what, line, size in texts:
+            if size > limit and (source := project.read_python(path)):
                 yield Problem(
                     source.line_span(line),
                     f"Claude Code cuts {what} at {limit:,} of its {size:,} characters.",
@@ -37,10 +43,9 @@ def cut_mcp_texts(project: Project) -> Iterator[Problem]:
                 )
 
 
-def _imports_mcp(tree: ast.Module) -> bool:
-    modules = (node.module or "" for node in ast.walk(tree) if isinstance(node, ast.ImportFrom))
-    names = (a.name for node in tree.body if isinstance(node, ast.Import) for a in node.names)
-    return any(name.partition(".")[0] in _PACKAGES for name in (*modules, *names))
+def _may_be_server(project: Project, path: str, limit: int) -> bool:
+    data = project.data(path) or b""
+    return len(data) > limit and b"mcp" in data and bool(re.search(_IMPORT, data))
 
 
 def _texts(tree: ast.Module) -> Iterator[tuple[str, int, str]]:
