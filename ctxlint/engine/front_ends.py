@@ -1,4 +1,4 @@
-"""Runs checks over what one front end finds."""
+"""Gathers the texts of one front end, checks them and applies their ignore comments."""
 
 from collections.abc import Collection, Iterable, Sequence
 
@@ -81,6 +81,6 @@ def _results(
     skipped: dict[str, str],
 ) -> Results:
     marked = (path for path in sorted(commented) if project.is_file(path))
-    ignores = read_ignores(project, (path for path in marked if project.holds(path, MARK)))
+    ignores = read_ignores(project, (path for path in marked if project.contains(path, MARK)))
     checked = sorted(read - project.unchecked.keys())
     return Results(*apply_ignores(findings, ignores), checked, skipped, project.failures)

@@ -1,8 +1,6 @@
 """Judges a commit: the findings that involve its files, and whatever it makes fail elsewhere."""
 
-from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
 
 from ctxlint.engine.focus import focus_on
 from ctxlint.engine.review import Options, Review, review_project
@@ -15,7 +13,6 @@ from ctxlint.project.reuse import reused
 # A change in the launch is told if it is this many tokens, or a fifth of that and this share.
 NOTABLE_TOKENS = 1000
 NOTABLE_SHARE = 0.1
-_parent: Callable[[Project], Project | None] = cache(parent_commit)
 
 
 def review_commit(project: Project, options: Options, commit: PendingCommit) -> Review:
@@ -37,7 +34,7 @@ def launch_change(commit: PendingCommit) -> tuple[int, int] | None:
     after, read = _launch(commit.project)
     if not commit.deletes and commit.paths.isdisjoint(read):
         return None
-    if (parent := _parent(commit.project.on_disk())) is None:
+    if (parent := parent_commit(commit.project.on_disk())) is None:
         return None
     before, _ = _launch(parent)
     least = max(NOTABLE_TOKENS / 5, min(NOTABLE_TOKENS, NOTABLE_SHARE * before))
@@ -48,7 +45,7 @@ def _newly_failing(
     project: Project, options: Options, findings: list[Finding], commit: PendingCommit
 ) -> list[Finding]:
     """The last commit is analysed only if something fails, which is rare with a baseline."""
-    if findings and (parent := _parent(commit.project.on_disk())):
+    if findings and (parent := parent_commit(commit.project.on_disk())):
         from ctxlint.engine.accepting import accept, accepted_by
 
         with suppress(CtxlintError):  # The commit may be the one that mends a baseline.

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ctxlint.errors import CtxlintError
-from ctxlint.project.files import Project
+from ctxlint.project.files import Project, per_project
 from ctxlint.project.git import git
 from ctxlint.project.revisions import as_staged, at_commit
 from ctxlint.project.settings import load_settings
@@ -29,6 +29,7 @@ def pending_commit(project: Project, given: Iterable[str]) -> PendingCommit:
     return PendingCommit(_with_own_settings(staged), frozenset(named | deleted), bool(deleted))
 
 
+@per_project
 def parent_commit(project: Project) -> Project | None:
     """Return the project before the commit. None if there was none, or its settings were broken."""
     ends = _range()

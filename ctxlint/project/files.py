@@ -253,7 +253,7 @@ class Project:
             return read_if_present(path)
         return self.data(inside)
 
-    def holds(self, path: str, needle: bytes) -> bool:
+    def contains(self, path: str, needle: bytes) -> bool:
         """Tell whether a file holds these bytes. One that cannot be read does not, unremarked."""
         data = self._data[path] if path in self._data else self.head(path, MAX_BYTES)
         return needle in (data or b"")
