@@ -22,7 +22,7 @@ _SHAPES: dict[ListingKind, str] = {
     # A path, alone or before a remark, in a list, a table or an indented tree.
     "files": (
         rf"[ \t]*+(?:[-*|] ++)?(?:\*\*)?`?(?!/){_PATH}`?(?:\*\*)?"
-        r"(?:[ \t]*+(?:$|[|#:(←→—–]|//|- )| {2})"
+        r"(?:[ \t]*+(?:$|[|#:(←—–]|//|- )| {2})"
     ),
 }
 _ENTRY = re.compile("|".join(f"(?P<{kind}>{shape})" for kind, shape in _SHAPES.items()))

@@ -193,7 +193,7 @@ weight-ban:
     )(?:e?d)?"
 # A clause of a duty to carry out an operation.
 weight-duty:
-  - '(?:always|must) (?:be )?(?:restart|reboot|rebuild|regenerate|reinstall|clear|flush|reset|kill|stop|disable|drain|lock|pin|back up)(?:e?d)?'
+  - '(?:always|must) (?:be )?(?:restart|reboot|rebuild|regenerate|reinstall|clear|flush|reset|kill|disable|drain|lock|pin|back up)(?:e?d)?'
 # What is costly to get wrong.
 weight-risky: ['migrations?', 'prod(?:uction)?', 'deploy\w*', databases?, db, schemas?, servers?, queues?, tables?, caches?, workers?, containers?, docker, ci]
 # The rule says where it ends, or what to do in its place.
@@ -413,6 +413,7 @@ reference-absent:
   - '(?:that|other|another|separate|sibling|upstream|downstream|external|target|their|its own|private|consumer|consuming|user''s|users''|host) (?:\w+ )?(?:repo|repos|repository|projects?|codebase|checkout|package)'
   - 'in (?:the )?(?!this |same |whole |current |the )[^ ]+ (?:repo|repository)'
   - 'upstream'
+  - 'submodule'
   - '(?:on|in|inside) the (?:server|container|image|host|bucket|sandbox)'
   - 'on (?:the )?[^ ]+ branch'
   - '§ (?:in|from|inside) `'
@@ -567,7 +568,7 @@ eager-condition: [if, 'when(?! (?:this skill|invoked))', only, as needed, on dem
 # ---- conflicting-instructions, vague-instruction and movable-instruction
 
 # A line that only sends the reader elsewhere, or that says what the file is.
-duplicate-pointer: ['^\W*(?:see|read|refer to) .*\.md', '^this file provides guidance']
+duplicate-pointer: ['^\W*(?:see|read|refer to) .*\.md', '^this file provides guidance', '^\W*[\w./-]+\.md']
 # What turns an order into its opposite, and what only stresses it. The rest of the two must match.
 polarity-cue: [never, always, do not, don't, must]
 polarity-negative: ['^(?:you )?(?:must |should )?never', "^(?:do not|don't)", '^(?:you )?(?:must|should) not']

@@ -117,7 +117,7 @@ def test_what_a_tool_wrote_is_neither_warned_of_nor_fixed(tree, template, level)
 def test_an_installed_skill_is_not_the_owners(tree, files, level):
     files = files | {".claude/skills/labels/SKILL.md": skill("Label utilities.", SHOUT * 700)}
     for rule in ("aggressive-phrasing", "skill-missing-trigger", "oversize-skill"):
-        assert set(levels(tree, rule, files)) == {level}
+        assert max(levels(tree, rule, files)) == level  # "warning" sorts after "info".
 
 
 @pytest.mark.parametrize(("home", "level"), [(".specify", "info"), ("specs", "warning")])
@@ -189,7 +189,7 @@ def test_short_bullets_are_separate_facts_if_they_share_no_subject(tree, items, 
     [
         ("CRITICAL: Only read.\n", ["info"]),
         ("CRITICAL: YOU MUST only read.\n", ["warning"]),
-        ("CRITICAL: Only read.\n\nCRITICAL: Be brief.\n", ["warning", "warning"]),
+        ("CRITICAL: Only read.\n\nCRITICAL: Be brief.\n", ["warning", "info"]),
     ],
 )
 def test_a_skill_may_have_one_banner(tree, body, expected):
@@ -210,3 +210,17 @@ def test_long_descriptions_make_one_warning_when_they_add_up(tree, count, expect
         for n in range(count)
     }
     assert sorted(levels(tree, "long-description", files)) == expected
+
+
+def test_the_one_warning_of_a_skill_fixes_all_its_banners(tree):
+    path, body = ".claude/skills/labels/SKILL.md", "CRITICAL: Only read.\n\nCRITICAL: Be brief.\n"
+    tree.write({path: skill("Use when printing.", body)}).run("check", "--fix", "--unsafe-fixes")
+    assert (tree.root / path).read_text().endswith("---\nOnly read.\n\nBe brief.\n")
+
+
+@pytest.mark.parametrize(
+    ("files", "level"), [({}, "info"), ({".claude-plugin/plugin.json": '{"name": "p"}'}, "warning")]
+)
+def test_a_skill_that_no_client_lists_needs_no_trigger(tree, files, level):
+    files = files | {"skills/labels/SKILL.md": skill("Label utilities.")}
+    assert levels(tree, "skill-missing-trigger", files) == [level]

@@ -115,7 +115,8 @@ class TextPaths:
         if reference.form == "name":
             return self.text.kind in INSTRUCTION_KINDS and self.is_mostly_right
         if "/" not in tail:
-            is_folder = path.endswith("/") and self.text.kind in INSTRUCTION_KINDS
+            # A rule is often copied in, with the folders that any project of its kind might have.
+            is_folder = path.endswith("/") and self.text.kind == "instructions"
             return is_folder or (reference.form == "run" and is_file and _is_standing(self.text))
         if self._is_bundled(tail):
             return is_file

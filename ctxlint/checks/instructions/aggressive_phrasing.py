@@ -2,11 +2,11 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from ctxlint.agents import specimens
 from ctxlint.checks._authorship import is_the_owners, left_to_its_source
-from ctxlint.findings import Edit, Fix, Problem, quote
+from ctxlint.findings import Edit, Fix, Problem, plural, quote
 from ctxlint.markdown import phrases
 from ctxlint.markdown.document import Document
 from ctxlint.markdown.prompt_text import MEMORY_KINDS, PromptText
@@ -30,6 +30,8 @@ _ADVICE: dict[Tone, str] = {
 _REWRITE_LIMIT = 160
 _FOR_ONE_TASK = ("skill", "command", "subagent")
 _LOUDEST = ("shout-marks", "shout-order-cased")
+_TONES = get_args(Tone)
+_MOST_SHOWN = 50
 _CROWD = 5  # Emphatic lines in one text.
 # `**CRITICAL:** `, `**CRITICAL**: ` or `CRITICAL: `, then what can open a paragraph in its place.
 _PREFIX = re.compile(
@@ -53,19 +55,33 @@ def check_text(text: PromptText, settings: Settings) -> Iterator[Problem]:
             yield replace(problem, level="info")
         else:
             own.append(_Emphasis(passage[0], loudness, problem))
-    headings = []
+    # Banners in headings are one habit, and a skill's whole tone is one decision.
+    together = []
     for each in own:
+        is_title = each.first.block.kind == "heading" and each.loudness in ("banner", "label")
         if not _is_worth_calming(text, each, len(own)):
             yield replace(each.problem, level="info")
-        elif each.first.block.kind == "heading" and each.loudness in ("banner", "label"):
-            headings.append(each.problem)
+        elif is_title or text.kind in _FOR_ONE_TASK:
+            together.append(each)
         else:
             yield each.problem
-    # Banners in a file's headings are one habit, and one warning shows them all.
-    if headings:
-        first, *others = headings
-        yield replace(first, related=tuple(replace(p.span, label="here too") for p in others))
-        yield from (replace(problem, level="info") for problem in others)
+    yield from _as_one_warning(together) if together else ()
+
+
+def _as_one_warning(lines: list[_Emphasis]) -> Iterator[Problem]:
+    """Warn of the loudest line and show the others, each of which is info."""
+    # One that a fix leaves comes first, so that fixing never turns another into a warning.
+    ranked = sorted(lines, key=lambda each: (bool(each.problem.fix), _TONES.index(each.loudness)))
+    first, *others = (each.problem for each in ranked)
+    edits = tuple(edit for each in (first, *others) if each.fix for edit in each.fix.edits)
+    more = f" The file has {plural(len(others), 'more line')} like it." if others else ""
+    yield replace(
+        first,
+        summary=first.summary + more,
+        related=tuple(replace(each.span, label="here too") for each in others[:_MOST_SHOWN]),
+        fix=Fix(edits) if first.fix else None,
+    )
+    yield from (replace(each, level="info", fix=None if first.fix else each.fix) for each in others)
 
 
 def _is_worth_calming(text: PromptText, emphasis: _Emphasis, count: int) -> bool:

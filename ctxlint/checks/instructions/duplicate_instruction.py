@@ -111,4 +111,6 @@ def _is_worth_an_edit(project: Project, found: list[tuple[Passage, Passage]]) ->
     rules = [each.words for _, each in found if not phrases.has("duplicate-pointer", each.words)]
     if sum(len(words.encode(errors="replace")) for words in rules) >= _A_SECTION:
         return True
-    return bool(rules) and first.text is not copy.text and per(project, copy.text) == "launch"
+    # An imported document must also stand on its own.
+    is_apart = first.text is not copy.text and copy.text.kind != "import"
+    return bool(rules) and is_apart and per(project, copy.text) == "launch"

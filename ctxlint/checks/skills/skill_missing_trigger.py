@@ -1,3 +1,4 @@
+import os
 import posixpath
 import re
 from collections.abc import Iterator
@@ -8,6 +9,7 @@ from ctxlint.agents.skills import description, model_may_invoke
 from ctxlint.agents.specimens import is_example
 from ctxlint.agents.texts import prompt_texts
 from ctxlint.checks._authorship import is_the_owners, left_to_its_source
+from ctxlint.checks._places import folders_above, join
 from ctxlint.findings import Problem, quote
 from ctxlint.markdown import phrases
 from ctxlint.markdown.prompt_text import PromptText
@@ -39,7 +41,7 @@ def check_file(text: PromptText, project: Project) -> Iterator[Problem]:
     )
     if not is_the_owners(text):
         yield left_to_its_source(problem)
-    elif _names_a_task(said) or is_example(text.path) or _is_called_by_name(text, project):
+    elif _names_a_task(said) or not _is_offered(text, project) or _is_called_by_name(text, project):
         yield replace(problem, level="info")
     else:
         yield problem
@@ -52,6 +54,16 @@ def _says_when(said: str) -> bool:
 def _names_a_task(said: str) -> bool:
     """A request for that very task is an occasion, which a bare topic does not give."""
     return any(phrases.has("trigger-task", bare(part)) for part in _PART_BREAK.split(said))
+
+
+def _is_offered(text: PromptText, project: Project) -> bool:
+    """Tell whether a client lists it from here. An application may choose its skills otherwise."""
+    if is_example(text.path):
+        return False
+    in_plugin = (
+        join(folder, ".claude-plugin") in project.folders for folder in folders_above(text.path)
+    )
+    return "/." in f"/{text.path}" or os.path.isabs(text.path) or any(in_plugin)
 
 
 def _is_called_by_name(text: PromptText, project: Project) -> bool:
@@ -69,9 +81,10 @@ def _is_called_by_name(text: PromptText, project: Project) -> bool:
     # A name such as `testing` is also a plain word, and a folder in a path calls nothing.
     word = re.escape(name)
     as_a_name = rf"(?<![\w./-])(?:/{word}|@(?:agent-)?{word}|{word}[`*]* (?:sub)?(?:agent|skill))"
-    if text.kind == "subagent":
-        is_distinct = "-" in name or "_" in name
-        as_a_name += rf"|(?<![\w./-]){word}" if is_distinct else rf"|[`*\"]{word}[`*\"]"
+    if "-" in name or "_" in name:
+        as_a_name += rf"|(?<![\w./-]){word}"
+    elif text.kind == "subagent":
+        as_a_name += rf"|[`*\"]{word}[`*\"]"
     return any(re.search(rf"(?:{as_a_name})(?![\w/-])", each, re.ASCII) for each in callers)
 
 
