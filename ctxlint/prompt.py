@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from enum import IntEnum, StrEnum, auto
 from typing import Any, Literal, NamedTuple, get_args
 
 from ctxlint.source import Span
@@ -28,6 +29,12 @@ Caching = Literal["explicit", "automatic", "off", "unknown"]
 Evidence = Literal["sdk", "shape", "name"]
 
 
+class Confidence(IntEnum):
+    WEAK = 0  # Too unsure to warn of, or to put on a bill.
+    GUESS = 1  # A name, or a call that was linked by its name, stands in for a step of the flow.
+    PROVEN = 2
+
+
 class Cause(NamedTuple):
     """Why a segment differs between requests."""
 
@@ -37,14 +44,15 @@ class Cause(NamedTuple):
     source: Span
     entry: Span | None = None  # Where it is first put among words.
     path: tuple[Span, ...] = ()  # The labelled steps on its way.
-    doubt: int = 0  # 0 is proven, 1 a guess, 2 a weak guess.
-    by_name: bool = False  # Only its name, or a loop around it, says that it changes.
+    confidence: Confidence = Confidence.PROVEN
+    reason: str = ""  # What a guess rests on, as in "its name".
+    is_clock: bool = False
+    is_counter: bool = False  # A loop around the request changes it.
     target: Span | None = None  # The expression that a fix would put in order.
 
     @property
     def is_weak(self) -> bool:
-        """Tell whether this is too unsure to warn of, or to put on a bill."""
-        return self.doubt > 1
+        return self.confidence is Confidence.WEAK
 
 
 class Segment(NamedTuple):
@@ -82,38 +90,7 @@ class Request(NamedTuple):
     ttl: str = ""  # The lifetime that the request as a whole asks for.
     # Each known tool as plain data, with None for what is not known, by `Segment.number`.
     tools: tuple[dict[str, Any], ...] = ()
-
-    def prefix_end(self) -> int:
-        """Return how many leading segments a later request could read from the cache."""
-        marked = [at + 1 for at, segment in enumerate(self.segments) if segment.breakpoint]
-        if self.caching == "explicit":
-            return max(marked, default=0)
-        shared = [
-            at + 1
-            for at, segment in enumerate(self.segments)
-            if segment.part != "messages" or segment.repeats
-        ]
-        return max(marked + shared, default=0)
-
-    def lost(self, at: int) -> tuple[Segment, ...]:
-        """Return the segments that cannot be read from the cache once segment `at` changes."""
-        start = at
-        # A marked entry is read whole or not at all. Other caches match any leading part.
-        if self.writes_entries():
-            while start and not self.segments[start - 1].breakpoint:
-                start -= 1
-        return self.segments[start : self.prefix_end()]
-
-    def writes_entries(self) -> bool:
-        """Tell whether the cache holds entries that end at breakpoints, and bills their writes."""
-        model = (self.model or "").lower()
-        return self.caching in ("explicit", "off") or self.sdk == "anthropic" or "claude" in model
-
-    def rate(self) -> Literal["input", "write", "write-1h"]:
-        """Return the price of the prefix's tokens that are not read from the cache."""
-        if self.caching not in ("explicit", "automatic") or not self.writes_entries():
-            return "input"
-        return "write-1h" if any(segment.ttl == "1h" for segment in self.segments) else "write"
+    is_unused: bool = False  # Nothing can call the function that builds it.
 
 
 class NotFollowed(NamedTuple):
@@ -122,3 +99,24 @@ class NotFollowed(NamedTuple):
     path: str
     line: int  # 0 stands for the whole file.
     reason: str
+
+
+class Fault(StrEnum):
+    """Something in the code around a request that is not in the request's text."""
+
+    MARKS_EVERY_ITEM = auto()
+    MARKERS_PILE_UP = auto()
+    MARKER_REMOVED = auto()
+    COMPACTION_DROPPED = auto()
+    CUT_ORPHANS_RESULT = auto()
+    ENDLESS_HISTORY = auto()
+    WHOLE_TOOL_RESULT = auto()
+    SETTING_VARIES = auto()
+    OTHER_TOKENIZER = auto()
+
+
+class Observation(NamedTuple):
+    fault: Fault
+    span: Span
+    code: str = ""  # The expression or keyword that a message names.
+    related: tuple[Span, ...] = ()

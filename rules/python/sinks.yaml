@@ -3,10 +3,12 @@
 # calls       How the callee's dotted name ends.
 # packages    What it must be imported from.
 # signs       Keywords that identify the call when its receiver's type is not known.
+# needs       Keywords without one of which the call adds nothing to a request.
 # tools, system, messages, model
 #             Where each part is: a keyword, a position or a dotted path into one.
 # caching     `opt-in`, `automatic`, or `by-model`: opt-in for Claude and automatic for others.
-# switches    Words that turn caching on when they occur in the call.
+# switches    Names that turn caching on when one starts a keyword, key or class in the call.
+# api         Which of OpenAI's two it is.
 # agent       It builds an agent, so a conversation follows the system text.
 # clocks      Options that add the time to the system text, and how often that changes.
 # clock-format  The option that gives that time its format.
@@ -23,15 +25,20 @@
   switches: [cache_control]
 
 - sdk: openai  # 3.77.0
-  calls: [chat.completions.create, chat.completions.parse, chat.completions.stream]
+  calls: [
+    chat.completions.create, chat.completions.parse, chat.completions.stream,
+    ChatCompletion.create, ChatCompletion.acreate,
+  ]
   packages: [openai]
   signs: [messages]
+  api: chat
   tools: [tools, functions]
   messages: [messages]
 - sdk: openai
   calls: [responses.create, responses.parse, responses.stream]
   packages: [openai]
   signs: [input]
+  api: responses
   tools: [tools]
   system: [instructions]
   messages: [input]
@@ -98,16 +105,19 @@
   tools: [tools, toolsets]
   system: [system_prompt, instructions]
   model: [model, "0"]
-  switches: [anthropic_cache, Caching(, CachePoint]
+  switches: [anthropic_cache, Caching, CachePoint]
   agent: true
 - sdk: pydantic-ai
   calls: [run, run_sync, run_stream]
+  packages: [pydantic_ai]
   signs: [message_history]
+  needs: [instructions, message_history]
   system: [instructions]
   messages: [message_history]
+  agent: true
 
 - sdk: openai-agents  # 0.30.0
-  calls: [Agent]
+  calls: [Agent, Agent.clone, RealtimeAgent]
   packages: [agents]
   tools: [tools, handoffs]
   system: [instructions]
@@ -178,3 +188,95 @@
   agent: true
   clocks: {add_datetime_to_context: request}
   clock-format: datetime_format
+
+- sdk: google-generativeai  # 0.8.6
+  calls: [GenerativeModel]
+  packages: [google, vertexai]
+  tools: [tools]
+  system: [system_instruction]
+  model: [model_name, "0"]
+  caching: automatic
+
+- sdk: anthropic
+  calls: [MessageCreateParamsNonStreaming]
+  packages: [anthropic]
+  tools: [tools]
+  system: [system]
+  messages: [messages]
+  caching: opt-in
+
+- sdk: any-llm
+  calls: [completion, acompletion, messages, amessages]
+  packages: [any_llm]
+  tools: [tools]
+  system: [system]
+  messages: [messages]
+
+- sdk: mistralai
+  calls: [chat.complete, chat.complete_async, chat.stream, chat.stream_async, chat.parse]
+  packages: [mistralai]
+  tools: [tools]
+  messages: [messages]
+
+- sdk: ollama
+  calls: [chat]
+  packages: [ollama]
+  tools: [tools]
+  messages: [messages]
+
+- sdk: cohere
+  calls: [chat, chat_stream]
+  packages: [cohere]
+  tools: [tools]
+  system: [preamble]
+  messages: [messages, chat_history]
+
+- sdk: xai
+  calls: [chat.create]
+  packages: [xai_sdk]
+  tools: [tools]
+  messages: [messages]
+  caching: automatic
+
+- sdk: ag2
+  calls: [Agent, ConversableAgent, AssistantAgent]
+  packages: [ag2, autogen, autogen_agentchat]
+  tools: [tools]
+  system: [prompt, system_message]
+  agent: true
+
+- sdk: agent-framework
+  calls: [Agent, ChatAgent, as_agent, create_agent]
+  packages: [agent_framework]
+  tools: [tools]
+  system: [instructions]
+  agent: true
+
+- sdk: semantic-kernel
+  calls: [ChatCompletionAgent]
+  packages: [semantic_kernel]
+  system: [instructions]
+  agent: true
+
+- sdk: livekit
+  calls: [Agent, AgentTask]
+  packages: [livekit]
+  tools: [tools]
+  system: [instructions]
+  agent: true
+
+- sdk: dspy
+  calls: [Signature]
+  packages: [dspy]
+  system: [instructions, "1"]
+- sdk: dspy
+  calls: [with_instructions]
+  packages: [dspy]
+  system: [instructions, "0"]
+
+- sdk: smolagents
+  calls: [CodeAgent, ToolCallingAgent]
+  packages: [smolagents]
+  tools: [tools]
+  system: [instructions]
+  agent: true

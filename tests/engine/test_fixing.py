@@ -30,7 +30,7 @@ PYTHON = """# coding: latin-1
 import json, anthropic
 def ask(load):  # caf\xe9
     anthropic.Anthropic().messages.create(
-        cache_control=1, model="claude-sonnet-4-6",
+        cache_control={{"type": "ephemeral"}}, model="claude-sonnet-4-6",
         system="\xe9" + json.dumps( CONFIG{} ), messages=[])
 CONFIG = fetch("config")
 """

@@ -21,15 +21,15 @@ SINKS = {
         'client.messages.create(messages=[{"role": t.role, "content": f"[{time.time()}] {t.text}"}'
         " for t in turns])"
     ),
-    "openai responses": f'client.responses.create(model="gpt-5", instructions={CLOCK}, input="a")',
+    "openai responses": f'client.responses.create(model="gpt-5", instructions={CLOCK}, input=turns)',
     "litellm": (
         f'import litellm; litellm.completion("gpt-5", [dict(role="system", content={CLOCK})])'
     ),
     "gemini": (
-        f'client.models.generate_content(contents="a", config=Config(system_instruction={CLOCK}))'
+        f'client.models.generate_content(contents=turns, config=Config(system_instruction={CLOCK}))'
     ),
-    "langchain messages": f'llm.invoke([SystemMessage({CLOCK}), HumanMessage("a")])',
-    "langchain tuples": f'ChatPromptTemplate.from_messages([("system", {CLOCK}), ("user", "a")])',
+    "langchain messages": f'llm.invoke([SystemMessage({CLOCK}), *turns])',
+    "langchain tuples": f'ChatPromptTemplate.from_messages([("system", {CLOCK}), ("user", "{{q}}")])',
     "langgraph": (
         "from langgraph.prebuilt import create_react_agent; create_react_agent(m, [], "
         f"prompt={CLOCK})"

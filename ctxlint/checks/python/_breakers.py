@@ -1,16 +1,16 @@
 """Each cause of change in a cacheable prefix, once, with the request that loses most by it."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from ctxlint.findings import Fix, Level, Per, Problem, Rate, Waste
+from ctxlint.agents.specimens import is_example
+from ctxlint.caching.prefix import lost_segments, missed_rate, misses_each_request, prefix_end
+from ctxlint.findings import LEVELS, Fix, Level, Per, Problem, Waste
 from ctxlint.project.files import Project, per_project
 from ctxlint.prompt import CHANGES, Cause, Kind, Request, Segment
-from ctxlint.python.analysis import program_of, requests
-from ctxlint.python.causes import MAX_STEPS, is_of_a_loop
-from ctxlint.python.clocks import is_clock
-from ctxlint.python.layout import IMPLIED
+from ctxlint.python.analysis import requests
 from ctxlint.source import Span
 
 PARTS = {
@@ -20,19 +20,18 @@ PARTS = {
 }
 HOW_OFTEN = {
     "request": "on every request",
+    "sometimes": "within a conversation",
     "user": "with each user or conversation",
-    "process": "with each process, object or run",
+    "conversation": "with each conversation or object",
+    "process": "with each process",
     "hour": "every hour",
     "day": "every day",
     "deploy": "between machines",
 }
-_MISSED: dict[str, Rate] = {
-    "input": "missed-input",
-    "write": "missed-write",
-    "write-1h": "missed-write-1h",
-}
-_FAR = 3  # Steps.
+# Characters of stable text: what most models cache at the least, and a prompt worth the name.
+CACHEABLE, SUBSTANTIAL = 4000, 1000
 _MOST_ENTRIES = 4
+_WORDS = re.compile(r"\w \w")
 _EVIDENCE = ("name", "shape", "sdk")
 
 
@@ -40,7 +39,8 @@ class Breaker(NamedTuple):
     cause: Cause
     request: Request
     at: int  # The index of the segment that changes.
-    elsewhere: tuple[Span, ...] = ()  # Where the same cause enters other prompts.
+    level: Level = "info"
+    others: tuple["Breaker", ...] = ()  # The same cause in other requests.
 
     @property
     def segment(self) -> Segment:
@@ -48,119 +48,136 @@ class Breaker(NamedTuple):
 
     @property
     def place(self) -> Span:
-        return self.cause.entry or (self.cause.path or (self.cause.source,))[-1]
+        return self.cause.entry or self.cause.source
 
     @property
     def is_cached(self) -> bool:
         return self.request.caching in ("explicit", "automatic")
 
     @property
-    def lost(self) -> tuple[str, ...]:
-        return tuple(filter(None, (segment.text for segment in self.request.lost(self.at))))
+    def lost(self) -> tuple[Segment, ...]:
+        return lost_segments(self.request, self.at)
 
     @property
     def following(self) -> tuple[Segment, ...]:
-        return self.request.segments[self.at + 1 : self.request.prefix_end()]
+        return self.request.segments[self.at + 1 : prefix_end(self.request)]
 
-    def _waste(self) -> Waste | None:
-        request, text = self.request, "".join(self.lost)
-        has_holes = any(each.text is None for each in request.lost(self.at))
-        per: Per = "request" if self.cause.changes in ("request", "user") else "miss"
-        return (
-            Waste((text,), per, _MISSED[request.rate()], request.model, has_holes) if text else None
-        )
+    @property
+    def has_history(self) -> bool:
+        return any(segment.repeats for segment in self.request.segments[self.at :])
 
-    def problem(self, summary: str, advice: str, level: Level | None = None) -> Problem:
-        cause, request = self.cause, self.request
-        steps = (replace(cause.source, label="it comes from here"), *cause.path, _end(request))
-        others = {(step.path, step.line): step for step in steps}
-        for span in self.elsewhere:
+    def problem(self, summary: str, advice: str) -> Problem:
+        cause = self.cause
+        steps = (replace(cause.source, label="it comes from here"), *cause.path, _end(self.request))
+        related = {(step.path, step.line): step for step in steps}
+        entries = dict.fromkeys(each.place for each in self.others if each.level == self.level)
+        for span in [each for each in entries if each != self.place][:_MOST_ENTRIES]:
             label = "it enters another prompt here"
-            others.setdefault((span.path, span.line), replace(span, label=label))
-        others.pop((self.place.path, self.place.line), None)
-        guess = " This rests on a guess about the code." if cause.doubt else ""
+            related.setdefault((span.path, span.line), replace(span, label=label))
+        related.pop((self.place.path, self.place.line), None)
+        guess = f" This is a guess, from {cause.reason}." if cause.reason else ""
+        losers = (each.request.caller or each.request.span for each in (self, *self.others))
         return Problem(
             replace(self.place, label=""),
             f"{summary[0].upper()}{summary[1:]}{guess}",
             advice,
-            tuple(others.values()),
-            "info" if cause.doubt > 1 else level,
+            tuple(related.values()),
+            self.level,
             self._waste(),
             Fix(targets=(cause.target,)) if cause.target else None,
+            requests=tuple(dict.fromkeys(losers)),
         )
 
+    def _waste(self) -> Waste | None:
+        text = "".join(segment.text or "" for segment in self.lost)
+        has_holes = any(segment.text is None for segment in self.lost)
+        per: Per = "request" if misses_each_request(self.request, self.cause) else "miss"
+        rate = missed_rate(self.request, self.at)
+        return Waste((text,), per, rate, self.request.model, has_holes) if text else None
 
-def breakers(project: Project, *kinds: Kind) -> Iterator[Breaker]:
-    """Yield one for each line, and one for all the random values or ids of a prompt."""
-    seen: set[object] = set()
-    for found in _breakers(project):
-        is_random = found.cause.kind == "volatile" and not is_clock(found.cause)
-        keys = {(found.place.path, found.place.line), *[found.request.span] * is_random}
-        if found.cause.kind in kinds and seen.isdisjoint(keys):
-            seen |= keys
-            yield found
+
+def length(segments: tuple[Segment, ...]) -> int:
+    return sum(len(segment.text or "") for segment in segments)
+
+
+def breakers(
+    project: Project, judge: Callable[[Breaker], Level | None], *kinds: Kind
+) -> Iterator[Breaker]:
+    """Yield one for each cause and line, at the highest level that `judge` gives it."""
+    judged = ((each, judge(each)) for each in _in_prefixes(project) if each.cause.kind in kinds)
+    every = [each._replace(level=_capped(each, level)) for each, level in judged if level]
+    alike: dict[Span, list[Breaker]] = {}
+    for each in sorted(every, key=_rank, reverse=True):
+        alike.setdefault(each.cause.source, []).append(each)
+    lines: set[tuple[str, int]] = set()
+    for best, *others in alike.values():
+        if (line := (best.place.path, best.place.line)) not in lines:
+            lines.add(line)
+            yield best._replace(others=tuple(others))
+
+
+def by_prompt(
+    found: Iterable[Breaker], label: str, describe: Callable[[Breaker], Problem]
+) -> Iterator[Problem]:
+    """Yield one problem for each prompt, where several causes in it have one cure."""
+    groups: dict[tuple[Span, Level], list[Breaker]] = {}
+    for each in found:
+        groups.setdefault((_prompt_of(each.request), each.level), []).append(each)
+    for (prompt, level), (first, *others) in groups.items():
+        if level == "info" and (prompt, "warning") in groups:
+            continue
+        problem = describe(first)
+        places = (span for each in others for span in (each.place, each.cause.source))
+        lines = {(span.path, span.line): replace(span, label=label) for span in places}
+        targets = tuple(filter(None, (each.cause.target for each in (first, *others))))
+        fix = Fix(targets=targets) if targets else None
+        yield replace(problem, related=(*problem.related, *lines.values()), fix=fix)
+
+
+def _prompt_of(request: Request) -> Span:
+    """Requests that share their longest system text have one prompt."""
+    system = (each for each in request.segments if each.part == "system" and each.text)
+    longest = max(system, key=lambda each: len(each.text or ""), default=None)
+    return longest.span if longest else request.caller or request.span
+
+
+def _capped(found: Breaker, level: Level) -> Level:
+    """A guess is never an error. A weak one, an example and dead code are advice."""
+    request = found.request
+    is_shown_only = is_example((request.caller or request.span).path) or request.is_unused
+    if found.cause.is_weak or is_shown_only:
+        return "info"
+    return "warning" if level == "error" and found.cause.reason else level
 
 
 @per_project
-def _breakers(project: Project) -> list[Breaker]:
-    every: list[Breaker] = []
-    # Where a fuller request shows a cause to be harmless, a guess from a name gives way.
+def _in_prefixes(project: Project) -> list[Breaker]:
+    found: list[Breaker] = []
+    # Where a fuller request shows a cause to come after the marker, a guess at one gives way.
     harmless: set[tuple[Span, Span | None]] = set()
     for request in requests(project):
-        end = request.prefix_end()
+        end = prefix_end(request)
         for at, segment in enumerate(request.segments):
             if at < end:
-                every += (Breaker(cause, request, at) for cause in segment.causes)
-            elif (
-                request.caching == "explicit"
-                and end
-                and segment.part == request.segments[end - 1].part == "system"
-            ):
+                found += (Breaker(cause, request, at) for cause in segment.causes)
+            elif request.caching == "explicit" and segment.part == "system":
                 harmless.update((cause.source, cause.entry) for cause in segment.causes)
-    in_order = program_of(project).sorted_sources
-    alike: dict[tuple[str, Span], list[Breaker]] = {}
-    for found in sorted(every, key=_rank, reverse=True):
-        cause = found.cause
-        is_cleared = (cause.source, cause.entry) in harmless and found.request.caching != "explicit"
-        is_sorted = (
-            cause.kind == "order" and cause.source in in_order and found.request.evidence == "name"
-        )
-        if not is_cleared and not is_sorted and not _is_far_fetched(found):
-            alike.setdefault((cause.kind, cause.source), []).append(found)
-    return [best._replace(elsewhere=_other_entries(best, rest)) for best, *rest in alike.values()]
-
-
-def _other_entries(best: Breaker, rest: list[Breaker]) -> tuple[Span, ...]:
-    sure = (each.cause for each in rest if each.cause.doubt < 2)
-    entries = dict.fromkeys(c.entry for c in sure if c.entry and c.changes == best.cause.changes)
-    return tuple(entry for entry in entries if entry != best.place)[:_MOST_ENTRIES]
-
-
-def _is_far_fetched(found: Breaker) -> bool:
-    cause, request = found.cause, found.request
-    # A loop that builds agents gives each a prompt, and a cache, of its own.
-    turns = [each for each in request.segments if each.part == "messages" and each.name != IMPLIED]
-    if is_of_a_loop(cause) and not turns and cause.source.path == request.span.path:
-        return True
-    # A guess that has gone far may have changed lists on the way.
-    is_a_turn = found.segment.part == "messages" and request.caching != "explicit"
-    if is_a_turn and cause.kind == "request" and cause.doubt and len(cause.path) >= _FAR:
-        return True
-    # An id that has gone through many hands has usually become a key or a file's name.
-    is_id = cause.kind == "volatile" and cause.changes == "request" and not is_clock(cause)
-    return is_id and len(cause.path) >= MAX_STEPS
+    return [
+        each
+        for each in found
+        if each.request.caching == "explicit"
+        or (each.cause.source, each.cause.entry) not in harmless
+    ]
 
 
 def _rank(found: Breaker) -> tuple[object, ...]:
-    cause, request = found.cause, found.request
     return (
-        cause.doubt < 2,
-        CHANGES.index(cause.changes),
-        found.is_cached and not cause.doubt,
-        cause.entry is not None,
+        LEVELS.index(found.level),
+        found.cause.confidence,
+        CHANGES.index(found.cause.changes),
         found.segment.part == "system",
-        sum(map(len, found.lost)),
-        _EVIDENCE.index(request.evidence),
+        length(found.lost),
+        _EVIDENCE.index(found.request.evidence),
     )
 
 
@@ -168,11 +185,16 @@ def _end(request: Request) -> Span:
     markers = [segment.marker for segment in request.segments if segment.marker]
     if markers and request.caching == "explicit":
         return replace(markers[-1], label="cached up to here")
-    span = request.span
-    label = (
-        "the request is sent here"
-        if request.evidence == "sdk"
-        else "this makes it part of a prompt"
-    )
-    # Only the first line: an ignore comment anywhere in a long call should not cover this.
-    return replace(span, end_line=span.line, end_column=span.column + 1, label=label)
+    is_sent = request.evidence == "sdk"
+    label = "the request is sent here" if is_sent else "this makes it part of a prompt"
+    return replace(request.span, label=label)
+
+
+def is_served(found: Breaker) -> bool:
+    """Tell whether a request shares its prefix with others: it is no one-off task of its own."""
+    request = found.request
+    if found.has_history or request.caching == "explicit" or length(found.lost) >= SUBSTANTIAL:
+        return True
+    # A message that is only a question comes from a person, who will ask another.
+    turns = [each for each in request.segments if each.part == "messages"]
+    return not turns or not any(_WORDS.search(each.text or "") for each in turns)

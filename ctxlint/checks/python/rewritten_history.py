@@ -7,9 +7,8 @@ from ctxlint.project.files import Project
 
 
 def check_project(project: Project) -> Iterator[Problem]:
-    for found in breakers(project, "window", "edit"):
+    for found in breakers(project, lambda _: "warning", "window", "edit"):
         cause = found.cause
-        found = found._replace(cause=cause._replace(entry=cause.source))
         if cause.kind == "window":
             summary = f"once it is full, {cause.what} drops the oldest message on every turn"
             advice = "Cut in large steps, such as half of the history at a time, or compact it."

@@ -1,22 +1,26 @@
 from collections.abc import Iterator
 
-from ctxlint.checks.python._breakers import PARTS, breakers
-from ctxlint.findings import Edit, Problem
+from ctxlint.checks.python._breakers import PARTS, Breaker, breakers
+from ctxlint.findings import Edit, Level, Problem
 from ctxlint.project.files import Project
 from ctxlint.source import Source, Span
 
 
 def check_project(project: Project) -> Iterator[Problem]:
-    for found in breakers(project, "json"):
+    for found in breakers(project, _level, "json"):
         yield found.problem(
             f"{found.cause.what} writes keys into {PARTS[found.segment.part]} in whatever order "
             "they were added, so equal data can give different text and miss the cache.",
             "Pass `sort_keys=True`.",
-            None if found.is_cached or found.segment.repeats else "info",
         )
 
 
+def _level(found: Breaker) -> Level:
+    is_marked = found.request.caching == "explicit" or found.request.marker
+    return "warning" if is_marked or found.segment.repeats else "info"
+
+
 def edits_for(target: Span, source: Source) -> Iterator[Edit]:
-    from ctxlint.python.rewrites import add_sort_keys
+    from ctxlint.python.syntax.rewrites import add_sort_keys
 
     return add_sort_keys(target, source)

@@ -1,0 +1,1 @@
+"""One file's definitions, imports, calls and local flows, as plain data."""

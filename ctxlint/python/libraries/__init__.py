@@ -1,0 +1,1 @@
+"""What the standard library, template engines and SDKs do, from `rules/python/`."""

@@ -1,0 +1,1 @@
+"""Sinks, wrappers, markers and histories, made into `Request`s."""

@@ -1,0 +1,151 @@
+"""Every request of a project, each prompt once, the main ones first."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from ctxlint.progress import report_progress
+from ctxlint.prompt import Observation, Request
+from ctxlint.python.facts import model
+from ctxlint.python.flow import graph
+from ctxlint.python.flow.nodes import Node, Ref, place_of
+from ctxlint.python.flow.program import MAX_FRAMES, Program, TooLarge
+from ctxlint.python.requests import inferred_sinks, markers, named_sinks, observations
+from ctxlint.python.requests.assembly import Assembled, assemble, lay_out
+from ctxlint.python.requests.drafts import Draft
+from ctxlint.python.requests.marks import marks
+from ctxlint.python.requests.sinks import sdk_drafts
+from ctxlint.python.requests.wrappers import through_wrappers
+from ctxlint.python.text.pieces import Literal, Piece, Probe
+from ctxlint.source import Span
+
+_ASIDES = (
+    "examples",
+    "example",
+    "cookbook",
+    "samples",
+    "scripts",
+    "evals",
+    "eval",
+    "benchmarks",
+    "docs",
+)
+_PROSE, _A_PROMPT = 12, 60  # Characters.
+
+
+class Collection(NamedTuple):
+    requests: tuple[Request, ...]
+    observations: tuple[Observation, ...]
+    texts: tuple[Span, ...]  # Where the prose of the prompts is written.
+
+
+def collect(program: Program) -> Collection:
+    built = _Builder(program).build()
+    found = [
+        *markers.observations(program),
+        *(each for one in built for each in observations.of_request(one)),
+        *observations.whole_tool_results(program),
+        *observations.other_tokenizer(program, built),
+    ]
+    prose = {p.origin: p for each in built for p in each.literals if len(p.text) >= _PROSE}
+    return Collection(
+        _distinct(each.request for each in built),
+        tuple({(each.fault, each.span.path, each.span.line): each for each in found}.values()),
+        tuple(dict.fromkeys(filter(None, (piece.span for piece in prose.values())))),
+    )
+
+
+class _Builder:
+    """Starts from the surest signs of a prompt. A weaker one adds only what those have missed."""
+
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.built: list[Assembled] = []
+        self.covered: set[object] = set()  # The messages, text and holes that a request holds.
+        self.climbed: set[object] = set()
+
+    def build(self) -> list[Assembled]:
+        program, sent = self.program, sdk_drafts(self.program)
+        calling = (d for d in sent if d.evidence == "sdk" and d.messages and not d.is_conversation)
+        program.senders.update(draft.anchor.scope for draft in calling)
+        # Providers are alternatives to each other. One that marks its prompts shows most.
+        marking = {mark.scope.file for mark, _ in marks(program)}
+        sent.sort(key=lambda d: (d.anchor.scope.file not in marking, d.evidence != "sdk"))
+        for draft in sent:
+            self.add(draft.anchor, [draft])
+        visited: set[Ref] = set()
+        for message in inferred_sinks.system_messages(program):
+            if self.covered.isdisjoint(map(place_of, graph.leaves(message))):
+                self.add(message, inferred_sinks.message_drafts(message, visited))
+        named = list(named_sinks.named_drafts(program))
+        named.sort(key=lambda d: (d.hook is None, not d.given.keywords, d.builder is None))
+        for draft in (*named, *named_sinks.schema_drafts(program)):
+            if draft.hook or self.covered.isdisjoint(map(place_of, draft.system)):
+                self.add(draft.anchor, [draft])
+        return self.built
+
+    def add(self, place: Ref, drafts: Iterable[Draft]) -> None:
+        """Build the requests of some drafts, or report that they are past a limit."""
+        report_progress("Rebuilding requests", len(self.built))
+        self.program.frames = 0
+        try:
+            for draft in drafts:
+                self.built += self._assembled(draft)
+            return
+        except RecursionError:
+            cause = "is nested too deeply"
+        except TooLarge:
+            cause = f"is built from more than {MAX_FRAMES:,} calls or pieces"
+        span = place.span
+        self.program.project.note_unchecked(span.path, f"the prompt on line {span.line} {cause}")
+
+    def _assembled(self, draft: Draft) -> Iterator[Assembled]:
+        for layout in map(lay_out, through_wrappers(draft, self.climbed)):
+            own = {_place(piece) for piece in layout.pieces if _counts(piece)}
+            if draft.sink or draft.tools or draft.hook or not own <= self.covered:
+                self.covered.update(own, (place_of(each.node) for each in layout.turns.messages))
+                yield assemble(layout)
+            self.covered.update(map(place_of, filter(_is_made_here, layout.evaluator.laid_out)))
+
+
+def _is_made_here(node: Node) -> bool:
+    """A parameter is another value for each caller, and most of them are still to be seen."""
+    return isinstance(node, Ref) and type(node.fact) is not model.Parameter
+
+
+def _counts(piece: Piece) -> bool:
+    if isinstance(piece, Literal):
+        return len(piece.text) >= _PROSE
+    return piece.probe is Probe.VALUE and bool(isinstance(piece.node, Ref) or piece.placeholder)
+
+
+def _place(piece: Piece) -> object:
+    return place_of(piece.origin if isinstance(piece, Literal) else piece.node)
+
+
+def _distinct(requests: Iterable[Request]) -> tuple[Request, ...]:
+    """Drop a request that another call makes with the same segments, and rank the rest."""
+    found: dict[object, Request] = {}
+    for request in requests:
+        if request.evidence == "name" and not _is_worth_listing(request):
+            continue
+        prefix = tuple(each for each in request.segments if each.part != "messages" or each.causes)
+        has_text = any(each.text for each in prefix)
+        found.setdefault((prefix if has_text else request.segments, request.function), request)
+    return tuple(sorted(found.values(), key=_rank))
+
+
+def _is_worth_listing(request: Request) -> bool:
+    size = sum(len(segment.text or "") for segment in request.segments)
+    return size >= _A_PROMPT or any(segment.causes for segment in request.segments)
+
+
+def _rank(request: Request) -> tuple[object, ...]:
+    """A conversation with tools is sent far more often than a one-off call beside it."""
+    size = sum(len(segment.text or "") for segment in request.segments)
+    has_history = any(segment.repeats for segment in request.segments)
+    has_tools = any(segment.part == "tools" for segment in request.segments)
+    weight = size * (4 if has_history else 1) * (3 if has_tools else 1)
+    is_aside = any(word in request.span.path.split("/")[:-1] for word in _ASIDES)
+    return is_aside or request.is_unused, request.evidence == "name", -weight

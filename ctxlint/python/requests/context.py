@@ -1,0 +1,131 @@
+"""What is known of a request while the causes of change in it are looked for."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from ctxlint.findings import quote
+from ctxlint.project.python_settings import PythonSettings
+from ctxlint.prompt import Cause, Change, Confidence, Kind
+from ctxlint.python.facts import model
+from ctxlint.python.flow import graph
+from ctxlint.python.flow.frequency import RequestPath
+from ctxlint.python.flow.nodes import Carried, Digest, Field, Node, Ref, anchor
+from ctxlint.python.flow.origins import MAX_COST, Route
+from ctxlint.python.flow.program import Scope
+from ctxlint.python.flow.slices import Trail
+from ctxlint.python.libraries.names import suggests
+from ctxlint.python.text.pieces import Hole
+from ctxlint.source import Span
+
+_MOST_STEPS = 6
+
+
+@dataclass(frozen=True)
+class Context:
+    settings: PythonSettings
+    route: Route
+    path: RequestPath
+    question: frozenset[Node]  # What the newest user message is made from.
+    history: frozenset[Node]  # The lists of earlier messages.
+    has_fixed_messages: bool  # Every message is known text, so the system text holds the input.
+    reach: int = MAX_COST  # The highest cost of a path that is worth following.
+    is_gate: bool = False  # The hole is a condition on a tool, not text.
+
+
+def is_decorated(kind: str, scope: Scope) -> bool:
+    names = scope.define.decorators if scope.define else ()
+    if kind == "handler":
+        # A handler is registered, as with `@app.get`. A program's command runs only once.
+        imported = (fact.module for fact in scope.module.body.facts if type(fact) is model.Import)
+        is_program = names and not {"typer", "click"}.isdisjoint(imported)
+        names = tuple(
+            n for n in names if ("." in n or "_" in n) and not (is_program and "command" in n)
+        )
+    return any(suggests(kind, name) for name in names)
+
+
+def cause_at(
+    trail: Trail, hole: Hole, kind: Kind, changes: Change, what: str, reason: str = ""
+) -> Cause:
+    """Return the cause that a trail from a hole has reached. `{}` in `what` stands for its code."""
+    source = trail.ref or hole.entry or _nearest(trail)
+    reason = reason or (
+        "a call or field that is linked by its name alone" if trail.is_guess else ""
+    )
+    # What a compaction writes is made once, and stays in the history as it is.
+    is_rare = kind in ("volatile", "request") and suggests(
+        "compacting", (hole.entry or source).scope.name
+    )
+    entry = hole.placeholder or (_entry(trail, hole) or source).span
+    return Cause(
+        kind,
+        changes,
+        what.replace("{}", quote(source.code)),
+        source.span,
+        entry,
+        _steps(trail, hole),
+        Confidence.WEAK if is_rare else Confidence.GUESS if reason else Confidence.PROVEN,
+        reason,
+    )
+
+
+def edited_at(cause: Cause, place: Span) -> Cause:
+    """Return a cause whose cure is at its source, and not where it enters the text."""
+    entering = [replace(cause.entry, label="it enters the prompt here")] if cause.entry else []
+    return cause._replace(source=place, entry=place, path=(*cause.path, *entering))
+
+
+def _nearest(trail: Trail) -> Ref:
+    """Return a place for a trail that has met only fields and their parts."""
+    start = anchor(trail.node)
+    if isinstance(start, Carried | Digest):
+        return start.start if isinstance(start, Carried) else start.messages
+    assert isinstance(start, Ref | Field)
+    return start if isinstance(start, Ref) else start.owner.root.ref(0)
+
+
+def _entry(trail: Trail, hole: Hole) -> Ref | None:
+    """Return where a value joins the text. A helper that joins any text is not the place."""
+    if hole.entry:
+        return hole.entry
+    refs = [each.node for each in trail.steps() if isinstance(each.node, Ref)]
+    return next((ref for ref in reversed(refs) if type(ref.fact) is model.Call), None)
+
+
+def _steps(trail: Trail, hole: Hole) -> tuple[Span, ...]:
+    """Return the calls and stores that a value passes, from its source to the request."""
+    found: list[Span] = []
+    for each in trail.steps():
+        edge, before = each.edge, each.previous
+        if edge and edge.write:
+            found.append(replace(edge.write.value.span, label="it is stored here"))
+        elif edge and edge.call:
+            found.append(replace(edge.call.span, label="it is passed on here"))
+        elif (
+            isinstance(each.node, Ref)
+            and (changed := graph.mutator(each.node))
+            and changed[0] == "extend"
+        ):
+            found.append(replace(each.node.span, label="it is added here"))
+        elif before and isinstance(each.node, Ref) and each.node.frame.call is before.node:
+            found.append(_coming_back(each.node))
+    if hole.placeholder and hole.entry:
+        found.append(replace(hole.entry.span, label="the template is filled here"))
+    inner = hole.entry or hole.node
+    while isinstance(inner, Ref) and inner.frame.call and len(found) < _MOST_STEPS:
+        found.append(_coming_back(inner))
+        inner = inner.frame.call
+    return tuple(first_line(span) for span in found[:_MOST_STEPS] if not span.is_whole_file)
+
+
+def _coming_back(ref: Ref) -> Span:
+    assert ref.frame.call
+    return replace(ref.frame.call.span, label=f"it comes back from `{ref.scope.name}`")
+
+
+def first_line(span: Span) -> Span:
+    """An ignore comment anywhere in a long call should not cover what only passes through it."""
+    if span.line == span.end_line:
+        return span
+    return replace(span, end_line=span.line, end_column=span.column + 1)

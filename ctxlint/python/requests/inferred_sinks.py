@@ -1,0 +1,188 @@
+"""Prompts whose way to a provider is out of sight, found by their system messages."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from ctxlint.python.facts import model
+from ctxlint.python.facts.model import ABSENT
+from ctxlint.python.flow import calls, graph, local
+from ctxlint.python.flow.callers import callers
+from ctxlint.python.flow.containers import ADDERS
+from ctxlint.python.flow.nodes import Node, Nodes, Ref
+from ctxlint.python.flow.program import Program
+from ctxlint.python.libraries.names import suggests
+from ctxlint.python.requests.drafts import Draft
+from ctxlint.python.requests.messages import MessageLists, messages_of, role_in_name
+from ctxlint.python.text.evaluator import Evaluator
+from ctxlint.python.text.pieces import Literal
+
+# These only choose the functions that are parsed.
+_MESSAGES = (
+    r"""system["'](?<=["']system["'])(?<![=!]= ["']system["'])(?!\s*:)""",
+    r"""developer["'](?<=["']developer["'])(?<![=!]= ["']developer["'])(?!\s*:)""",
+    r"\.SYSTEM\b(?<![=!]= Role.SYSTEM)",
+    r"ystem(?:Message|Prompt|Chat|_message|_msg)?\w{0,14}(?:\(|\.from_)",
+)
+_PROMPT_LENGTH = 200  # Characters in one piece.
+_FILLING = frozenset(
+    {"partial", "invoke", "ainvoke", "stream", "astream", "format_messages", "format"}
+)
+_CARRIERS = (model.Sequence, model.Choice, model.LoopStart, model.LoopEnd, model.Returns)
+
+
+def system_messages(program: Program) -> Iterator[Ref]:
+    """Yield each expression that makes a system message."""
+    for scope in program.scopes_matching(program.store.files.values(), *_MESSAGES):
+        facts = scope.body.facts
+        marks = {at for at, fact in enumerate(facts) if _names_the_role(fact)}
+        for at, fact in enumerate(facts) if marks else ():
+            if isinstance(fact, model.Attribute) and fact.base in marks:
+                marks.add(at)
+            elif isinstance(fact, model.Mapping | model.Sequence | model.Call):
+                is_marked = not marks.isdisjoint(local.operand_indices(fact))
+                if is_marked and _is_system(scope.root.ref(at)):
+                    yield scope.root.ref(at)
+
+
+def message_drafts(message: Ref, seen: set[Ref]) -> Iterator[Draft]:
+    """Yield the request that a system message opens, if it opens one."""
+    if message in seen:
+        return
+    seen.add(message)
+    holders, is_returned = _holders(message)
+    if holders:
+        items = MessageLists({}).items(holders[-1])
+        leading = next(
+            (n for n, item in enumerate(items) if not _is_system(item.node) or item.whole),
+            len(items),
+        )
+        own = set(graph.leaves(message))
+        places = (n for n, item in enumerate(items) if _is_at(item.node, message, own))
+        # With no turn after it, it may as well be a notice in the middle of a conversation.
+        has_turn = len(items) > leading
+        if next(places, len(items)) < leading and (has_turn or _is_a_prompt(message)):
+            is_open = not has_turn or _is_kept(holders)
+            yield Draft(
+                message,
+                "shape",
+                messages=(holders[-1],),
+                is_conversation=is_open,
+                fillers=_fillers(holders),
+            )
+            return
+    elif is_returned and (frames := callers(message.scope)):
+        for frame in frames:
+            if frame.call:
+                yield from message_drafts(frame.call, seen)
+        return
+    if _is_a_prompt(message):
+        yield Draft(message, "name", system=_content(message), is_conversation=True)
+
+
+def _content(message: Ref) -> Nodes:
+    return tuple(
+        node for each in messages_of(message) if each.role == "system" for node in each.content
+    )
+
+
+def _is_a_prompt(message: Ref) -> bool:
+    """Tell a system message that starts a conversation from a notice, by its names or length."""
+    scope, content = message.scope, _content(message)
+    parts = (each for node in content if isinstance(node, Ref) for each in local.walk(node))
+    names = [scope.name, scope.file.path, *map(local.dotted, parts)]
+    if any(suggests("prompt-maker", name) for name in names):
+        return True
+    evaluator = Evaluator({}, is_far=False)
+    pieces = (
+        piece for node in content for piece in evaluator.text(node) if isinstance(piece, Literal)
+    )
+    return any(len(piece.text) >= _PROMPT_LENGTH for piece in pieces)
+
+
+def _names_the_role(fact: model.Fact) -> bool:
+    if isinstance(fact, model.Const):
+        return fact.value in ("system", "developer")
+    is_name = isinstance(fact, model.Name | model.Attribute | model.Import)
+    name: str = getattr(fact, "name", "")
+    return is_name and "system" in name.lower() and role_in_name(name) == "system"
+
+
+def _is_system(node: Node) -> bool:
+    return any(each.role == "system" for each in messages_of(node))
+
+
+def _is_at(node: Node, message: Ref, own: set[Node]) -> bool:
+    is_same = isinstance(node, Ref) and (node.scope, node.index) == (message.scope, message.index)
+    return is_same or not own.isdisjoint(graph.leaves(node))
+
+
+def _holders(message: Ref) -> tuple[list[Ref], bool]:
+    """Return the versions of the list that a message goes into, and whether it is returned."""
+    body = message.frame.body
+    alone = {message.index}
+    lists: set[int] = set()
+    for at in range(message.index + 1, len(body.facts)):
+        fact, ref = body.facts[at], message.at(at)
+        # A field's owner is no list, and a list that each pass makes anew ends with the pass.
+        if getattr(fact, "how", "") == "attribute" or getattr(fact, "before", 0) == ABSENT:
+            continue
+        inputs = set(local.operand_indices(fact))
+        if isinstance(fact, model.Choice):
+            inputs = set(fact[1:])
+        elif isinstance(fact, model.LoopEnd):
+            inputs.add(body.loops[fact.loop].ends[fact.name])
+        elif isinstance(fact, model.Passed) and (changed := graph.mutator(ref)):
+            inputs.update(changed[1].fact.arguments if changed[0] in (*ADDERS, "extend") else ())
+        is_list = isinstance(
+            fact, model.Sequence | model.Passed | model.Update
+        ) or local.is_operation(ref, "Add", "unpack")
+        is_template = isinstance(fact, model.Call) and calls.last_name(ref) in (
+            "from_messages",
+            "ChatPromptTemplate",
+        )
+        if not inputs.isdisjoint(lists) and (is_list or is_template or isinstance(fact, _CARRIERS)):
+            lists.add(at)
+        elif not inputs.isdisjoint(alone):
+            if isinstance(fact, model.Choice | model.Returns) or (
+                getattr(fact, "base", ABSENT) in alone and is_list
+            ):
+                alone.add(at)
+            elif is_list:
+                lists.add(at)
+    return [message.at(at) for at in sorted(lists)], body.result in alone
+
+
+def _is_kept(holders: list[Ref]) -> bool:
+    stored = {store.value for store in holders[0].frame.body.stores}
+    return any(ref.index in stored for ref in holders)
+
+
+def _fillers(holders: list[Ref]) -> tuple[Ref, ...]:
+    """Return the calls that give values to a chat template that is made from a list."""
+    made = [ref for ref in holders if type(ref.fact) is model.Call]
+    if not made:
+        return ()
+    scope = made[0].scope
+    names = [name for name, at in scope.body.variables.items() if at >= made[0].index]
+    others = (
+        []
+        if scope.is_function
+        else [
+            each
+            for name in names
+            for each in scope.program.scopes_matching([scope.file], rf"\b{re.escape(name)}\b")
+        ]
+    )
+    found = []
+    for each in dict.fromkeys([scope, *others]):
+        for call in each.refs(model.Call):
+            holder = calls.receiver(call)
+            if holder and calls.method_name(call) in _FILLING and _reaches(holder, made[0]):
+                found.append(call)
+    return tuple(found)
+
+
+def _reaches(holder: Ref, template: Ref) -> bool:
+    return any(template in graph.leaves(each) for each in local.walk(holder))

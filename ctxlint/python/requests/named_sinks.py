@@ -1,0 +1,161 @@
+"""Prompts that only a name shows to be one: a keyword, key, attribute, variable or function."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from ctxlint.python.facts import model
+from ctxlint.python.facts.model import ABSENT
+from ctxlint.python.flow import calls, graph, local, variables
+from ctxlint.python.flow.nodes import Pair, Ref, anchor, fact_of
+from ctxlint.python.flow.program import Program, Scope
+from ctxlint.python.libraries.names import phrases, suggests
+from ctxlint.python.requests.drafts import Draft
+
+_USED = r"""\w*(?:["']?\s*\]?\s*\+?=[^=]|\(|["']\s*:|:[^\n=]*=[^=]|\s*\n\s*(?:async )?def )"""
+_AGENTS = (
+    r"instructions?\s*=[^=]",
+    r"\.instructions\b(?<=\w\.instructions)\s*(?:\n|\()",
+    "dynamic_prompt",
+    r"system\w*\.j",
+    r"""\[0\](?:\[["']content["']\]|\.content)\s*\+?=[^=]""",
+    r"_instructions\(",
+)
+_SYSTEM_TEMPLATE = re.compile(r"[\w/]*system\w*\.(?:j2|jinja2?)")
+_SCHEMA = r"""["']required["']\s*(?::|\]\s*=)\s*(?![\[\sTF])"""
+_COMPANY = frozenset(
+    {"messages", "history", "chat_history", "message_history", "tools", "contexts"}
+)
+_QUESTION = frozenset({"prompt", "user_prompt", "user_message", "user_content", "user_msg"})
+
+
+def named_drafts(program: Program) -> Iterator[Draft]:
+    """Yield what a keyword, key, attribute, variable or function calls system text."""
+    endings = "|".join(sorted({each[-1] for each in phrases("system")}))
+    named = (rf"{start}(?i:(?:tem)?_?(?:{endings})){_USED}" for start in ("ys", "YS"))
+    for scope in program.scopes_matching(program.store.files.values(), *named, *_AGENTS):
+        for ref in scope.refs(model.Call):
+            yield from _of_call(ref)
+        yield from _of_functions(scope)
+        yield from _edits_of_the_first_message(scope)
+        for store in reversed(scope.body.stores):
+            if (
+                _is_system_name(store.name)
+                and store.owner != ABSENT
+                and _is_made(scope.root.ref(store.value))
+            ):
+                owner = scope.root.ref(store.owner)
+                is_given = not variables.is_any_self(owner) and any(
+                    type(fact_of(anchor(e))) is model.Parameter for e in graph.leaves(owner)
+                )
+                yield _named(scope.root.ref(store.value))._replace(hook=scope if is_given else None)
+        for ref in scope.refs(model.Mapping):
+            keys = zip(ref.fact.keys, ref.fact.values, strict=True)
+            yield from (
+                _named(ref.at(v))
+                for k, v in keys
+                if k != ABSENT
+                and _is_system_name(getattr(ref.at(k).fact, "value", ""))
+                and _is_made(ref.at(v))
+            )
+        for name, at in scope.body.variables.items():
+            if (
+                _is_system_name(name)
+                and not isinstance(scope.body.facts[at], model.Define | model.Import)
+                and _is_made(scope.root.ref(at))
+            ):
+                yield _named(scope.root.ref(at))._replace(is_conversation=False)
+
+
+def schema_drafts(program: Program) -> Iterator[Draft]:
+    """Yield the schemas that a library of tools builds for some other program to send."""
+    files = [
+        file
+        for file in program.files_with("required")
+        if "tool" in file.path and b"set" in file.words
+    ]
+    for scope in program.scopes_matching(files, _SCHEMA):
+        for ref in scope.refs(model.Mapping):
+            keys = {getattr(ref.at(at).fact, "value", None) for at in ref.fact.keys if at != ABSENT}
+            if {"required", "properties"} <= keys:
+                yield Draft(ref, "name", tools=(Pair(ref),), is_conversation=True)
+
+
+def _named(value: Ref) -> Draft:
+    return Draft(value, "name", system=(value,), is_conversation=True)
+
+
+def _is_made(value: Ref) -> bool:
+    """Tell a text that is built from one that is only copied from place to place."""
+    return not all(
+        graph.is_open(leaf) and not calls.calls_among([leaf]) for leaf in graph.leaves(value)
+    )
+
+
+def _is_system_name(name: object) -> bool:
+    return isinstance(name, str) and suggests("system", name) and not suggests("not-system", name)
+
+
+def _of_call(call: Ref) -> Iterator[Draft]:
+    given, name = calls.arguments(call), calls.last_name(call)
+    if suggests("system-setter", name) and given.every:
+        yield Draft(call, "name", system=given.every[-1:], is_conversation=True)
+    if _SYSTEM_TEMPLATE.fullmatch(
+        str(getattr(fact_of(next(iter(given.every), None)), "value", ""))
+    ):
+        yield _named(call)
+    is_agent = name.endswith(("Agent", "_agent"))
+    for keyword, value in given.keywords.items():
+        is_displaced = "static_instruction" in given.keywords
+        if _is_system_name(keyword) or (
+            is_agent and keyword in ("instruction", "instructions") and not is_displaced
+        ):
+            if isinstance(value, Ref) and not _is_made(value) and calls.targets(call):
+                continue
+            is_one_off = not _QUESTION.isdisjoint(given.keywords) and _COMPANY.isdisjoint(
+                given.keywords
+            )
+            hook = call.scope if name == "override" else None
+            yield Draft(
+                call,
+                "name",
+                system=(value,),
+                given=given,
+                is_conversation=not is_one_off,
+                hook=hook,
+            )
+
+
+def _edits_of_the_first_message(scope: Scope) -> Iterator[Draft]:
+    """Yield what `messages[0]["content"] += ...` adds, in a function that looks for the role."""
+    if ("system",) not in scope.body.facts and not suggests("prompt-maker", scope.name):
+        return
+    for update in reversed(scope.refs(model.Update)):
+        message, value = update.at(update.fact.base), update.at(update.fact.value)
+        is_first = type(message.fact) is model.Index and message.at(message.fact.key).fact == (0,)
+        if (
+            is_first
+            and update.at(update.fact.key).fact == ("content",)
+            and local.is_operation(value, "Add", "text")
+        ):
+            yield _named(value)
+
+
+def _of_functions(scope: Scope) -> Iterator[Draft]:
+    for each in scope.inner:
+        is_hook = any(suggests("system-hook", name) for name in each.decorators)
+        is_named = _is_system_name(each.name) and not re.match(
+            r"_*(?:set|add|append|update|inject)_", each.name
+        )
+        if each.is_function and (is_hook or is_named) and not calls.is_stub(each):
+            place = next(ref for ref in scope.refs(model.Define) if ref.fact is each.define)
+            result = calls.result(each.root)
+            yield Draft(
+                place,
+                "shape" if is_hook else "name",
+                system=(result,),
+                is_conversation=True,
+                hook=each if is_hook else None,
+                builder=each,
+            )

@@ -1,0 +1,225 @@
+"""Faults in how code keeps a conversation, which no request's text shows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ctxlint.prompt import Fault, Observation
+from ctxlint.python.facts import model
+from ctxlint.python.facts.model import ABSENT
+from ctxlint.python.flow import calls, graph, local
+from ctxlint.python.flow.nodes import Access, Carried, Node, Part, Ref, anchor, part
+from ctxlint.python.flow.program import Program, Scope
+from ctxlint.python.libraries.names import suggests
+from ctxlint.python.requests.assembly import Assembled
+from ctxlint.python.requests.messages import messages_of
+from ctxlint.python.requests.sinks import place
+
+_SETTINGS = ("model", "tool_choice", "thinking")
+_ENCODERS = ("tiktoken.get_encoding", "tiktoken.encoding_for_model")
+_OTHER_PROVIDERS = ("openai", "litellm", "langchain_openai")
+
+
+def of_request(built: Assembled) -> Iterator[Observation]:
+    if built.history:
+        yield from _orphaning_cuts(built)
+        yield from _endless_loop(built)
+        yield from _varying_settings(built)
+        yield from _dropped_compaction(built)
+
+
+def whole_tool_results(program: Program) -> Iterator[Observation]:
+    files = [*program.files_with("tool_use_id"), *program.files_with("tool_call_id")]
+    for scope in program.scopes_matching(dict.fromkeys(files), r"""tool_(?:use|call)_id["']\s*:"""):
+        for result in filter(_is_tool_result, scope.refs(model.Mapping)):
+            content = part(result, Access.KEY, "content")
+            read = (call for call in calls.calls_among(map(anchor, graph.leaves(content))))
+            if call := next((each for each in read if calls.role(each) in ("read", "fetch")), None):
+                related = replace(call.span, label="it is read here")
+                yield Observation(Fault.WHOLE_TOOL_RESULT, result.span, call.code, (related,))
+
+
+def other_tokenizer(program: Program, sent: list[Assembled]) -> Iterator[Observation]:
+    requests = [each.request for each in sent if each.request.evidence == "sdk"]
+    if not requests or not all(
+        r.sdk == "anthropic" or "claude" in (r.model or "") for r in requests
+    ):
+        return
+    scopes = program.scopes_matching(
+        program.files_with("tiktoken"), "get_encoding", "encoding_for_model"
+    )
+    users = (program.module(f.path) for name in _OTHER_PROVIDERS for f in program.files_with(name))
+    imported = (
+        fact.module
+        for each in users
+        if scopes
+        for fact in each.body.facts
+        if type(fact) is model.Import
+    )
+    if not any(name.partition(".")[0] in _OTHER_PROVIDERS for name in imported):
+        found = (
+            call
+            for scope in scopes
+            for call in scope.refs(model.Call)
+            if calls.library_name(call) in _ENCODERS
+        )
+        yield from (
+            Observation(Fault.OTHER_TOKENIZER, call.span)
+            for call in {c.scope.file: c for c in found}.values()
+        )
+
+
+def _added(built: Assembled) -> list[Node]:
+    """Return what is put into a request's history, before or after it is sent."""
+    scopes = dict.fromkeys(site.scope for site in built.draft.sites)
+    refs = [trail.node for trail in built.history if isinstance(trail.node, Ref)]
+    lists = {anchor(trail.node) for trail in built.history}
+    later = (ref for scope in scopes for ref in scope.refs(model.Passed) if graph.mutator(ref))
+    refs += (ref for ref in later if not lists.isdisjoint(graph.leaves(ref.at(ref.fact.base))))
+    changes = filter(None, map(graph.mutator, dict.fromkeys(refs)))
+    return [node for _, call in changes for node in calls.arguments(call).positional]
+
+
+def _is_tool_result(ref: Ref) -> bool:
+    kinds = (graph.constant(local.keys(ref).get(key)) for key in ("type", "role"))
+    return type(ref.fact) is model.Mapping and any(
+        kind in ("tool_result", "tool") for kind in kinds
+    )
+
+
+def _holds_tool_result(node: Node) -> bool:
+    if any(each.role == "tool" for each in messages_of(node)):
+        return True
+    inner = part(part(node, Access.KEY, "content"), Access.EACH), part(node, Access.EACH)
+    return any(
+        isinstance(leaf, Ref) and _is_tool_result(leaf)
+        for each in inner
+        for leaf in graph.leaves(each)
+    )
+
+
+def _orphaning_cuts(built: Assembled) -> Iterator[Observation]:
+    causes = (
+        c
+        for s in built.request.segments
+        for c in s.causes
+        if c.kind == "window" and not c.reason and not c.is_weak
+    )
+    cuts = {cause.source: cause for cause in causes}
+    if not cuts or not any(map(_holds_tool_result, _added(built))):
+        return
+    scopes = dict.fromkeys(
+        trail.node.scope for trail in built.history if isinstance(trail.node, Ref)
+    )
+    if any(suggests("repairing", scope.name) for scope in scopes):
+        return
+    for span, cause in cuts.items():
+        around = (
+            s
+            for s in scopes
+            if s.define
+            and s.file.path == span.path
+            and s.define.key[0] <= span.line <= s.define.last_line
+        )
+        if not any(_looks_at_roles(scope, span.line) for scope in around):
+            sent = replace(built.request.span, label="the request is sent here")
+            yield Observation(Fault.CUT_ORPHANS_RESULT, span, cause.what, (sent,))
+
+
+def _looks_at_roles(scope: Scope, line: int) -> bool:
+    tests = (
+        ref
+        for ref in scope.refs(model.Operation)
+        if ref.fact.operator in ("Eq", "NotEq", "In", "NotIn")
+    )
+    near = (ref for ref in tests if abs(ref.span.line - line) < 25)
+    is_tested = any(
+        {"tool", "tool_result", "user"} & set(local.constants(local.operands(ref)[-1]))
+        for ref in near
+    )
+    return is_tested or any(
+        suggests("repairing", calls.last_name(call)) for call in scope.refs(model.Call)
+    )
+
+
+def _endless_loop(built: Assembled) -> Iterator[Observation]:
+    site = built.draft.sites[-1]
+    grown = (trail.node for trail in built.history if isinstance(trail.node, Carried))
+    is_cut = any(c.kind == "window" for segment in built.request.segments for c in segment.causes)
+    for carried in list(grown)[:1] if built.draft.tools and not is_cut else ():
+        loop = carried.start.frame.body.loops[carried.start.fact.loop]
+        inside = [carried.start.at(at) for at in range(loop.first, loop.end)]
+        is_counted = any(
+            local.is_operation(e, "Add") and graph.constant(local.operands(e)[-1]) == 1
+            for e in inside
+        )
+        names = (
+            name
+            for each in site.scope.body.facts
+            for name in (getattr(each, "name", ""), *getattr(each, "names", ()))
+        )
+        is_managed = any(
+            suggests(kind, name) for name in names for kind in ("bounding", "compacting")
+        )
+        if (
+            loop.test != ABSENT
+            and graph.constant(carried.start.at(loop.test)) is True
+            and not (is_counted or is_managed)
+        ):
+            yield Observation(
+                Fault.ENDLESS_HISTORY, carried.start.scope.file.source.line_span(loop.line)
+            )
+
+
+def _varying_settings(built: Assembled) -> Iterator[Observation]:
+    for name in _SETTINGS:
+        given = built.draft.given.keywords.get(name)
+        if not isinstance(given, Ref) or len(graph.leaves(given)) < 2:
+            continue
+        tests = (
+            each.at(each.fact.test)
+            for each in [given]
+            if type(each.fact) is model.Choice and each.fact.test != ABSENT
+        )
+        inputs = [given, *(each for test in tests for each in local.walk(test))]
+        around = local.loops_around(built.draft.anchor)
+        if any(
+            isinstance(e.fact, model.LoopItem | model.LoopStart) and e.fact.loop in around
+            for e in inputs
+        ):
+            span = built.request.span if given.span.is_whole_file else given.span
+            yield Observation(Fault.SETTING_VARIES, span, name)
+
+
+def _dropped_compaction(built: Assembled) -> Iterator[Observation]:
+    given = built.draft.given
+    edits = (
+        leaf
+        for node in place(given, "context_management")
+        for leaf in graph.leaves(node)
+        if isinstance(leaf, Ref)
+    )
+    switches = [
+        ref
+        for ref in edits
+        if any(str(each).startswith("compact_") for each in local.constants(ref))
+    ]
+    switches += (node for node in place(given, "compaction") if isinstance(node, Ref))
+    if not switches or any(fact == ("compaction",) for fact in built.draft.anchor.frame.body.facts):
+        return
+    replies = [
+        each for node in _added(built) for each in messages_of(node) if each.role == "assistant"
+    ]
+    keys = [
+        {leaf.key for node in e.content for leaf in graph.leaves(node) if isinstance(leaf, Part)}
+        for e in replies
+    ]
+    for reply, held in zip(replies, keys, strict=True):
+        if (
+            "text" in held
+            and not any("content" in each for each in keys)
+            and isinstance(reply.node, Ref)
+        ):
+            related = replace(switches[0].span, label="compaction is turned on here")
+            yield Observation(Fault.COMPACTION_DROPPED, reply.node.span, related=(related,))

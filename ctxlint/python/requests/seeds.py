@@ -1,0 +1,308 @@
+"""What is new for each request or user: loops, handlers, the question, the history and state."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ctxlint.findings import quote
+from ctxlint.prompt import CHANGES, Cause, Change
+from ctxlint.python.facts import model
+from ctxlint.python.facts.model import ABSENT
+from ctxlint.python.flow import calls, classes, graph, local, origins, spellings, variables
+from ctxlint.python.flow.callers import callers, is_widely_used
+from ctxlint.python.flow.members import is_relayed
+from ctxlint.python.flow.nodes import (
+    Access,
+    Carried,
+    External,
+    Field,
+    Node,
+    Part,
+    Ref,
+    anchor,
+    fact_of,
+    part,
+)
+from ctxlint.python.flow.program import Program
+from ctxlint.python.flow.slices import Trail, search
+from ctxlint.python.flow.writes import CONSTRUCTORS, Write, writes
+from ctxlint.python.libraries.names import suggests
+from ctxlint.python.requests.context import Context, cause_at, edited_at, first_line, is_decorated
+from ctxlint.python.text.pieces import Hole
+
+_BY_NAME = "its name"
+_NEAR = 5  # The cost of a path. A seed that is further away than this seldom decides a value.
+_GROWING = ("append", "extend", "insert", "appendleft", "add")
+_READING = ("", "read", "load", "fetch")
+
+
+class Seed(NamedTuple):
+    changes: Change
+    reason: str = ""  # What it rests on, if it is a guess.
+    is_counter: bool = False
+
+
+def at(trail: Trail, hole: Hole, context: Context) -> Iterator[Cause]:
+    """Yield the cause if the end of a trail is a seed."""
+    node, write = trail.node, trail.edge and trail.edge.write
+    if trail.cost > _NEAR + 2 * trail.is_stored:
+        return
+    if write and trail.is_shown and _is_growth(write, context) and not context.is_gate:
+        yield _state(trail, hole, write)
+    seed = _of_open(trail, context) if graph.step(node) is None and graph.is_open(node) else None
+    # What an object is made with stays as it is, though each user may have an object.
+    if seed and (seed.changes == "user" or not _is_set_up(trail, context)):
+        yield from _caused(trail, hole, seed, context)
+    if not context.is_gate and (lookup := _lookup(trail, hole, context)):
+        cause = cause_at(trail, hole, "request", "sometimes", quote(lookup.code), _BY_NAME)
+        yield edited_at(cause, lookup.span)
+
+
+def growth(hole: Hole, context: Context) -> list[Cause]:
+    """Return the cause if requests add to a list or text that is kept."""
+
+    def extend(trail: Trail) -> Iterator[Trail]:
+        following = graph.step(trail.node)
+        if following is None and graph.is_open(trail.node) and trail.cost < origins.NEAR_COST:
+            return trail.across(context.route)
+        return map(trail.to, following or ())
+
+    for trail in search(Trail(hole.node, is_stored=hole.is_stored), extend):
+        write, start = trail.edge and trail.edge.write, anchor(trail.node)
+        if write and _is_growth(write, context):
+            return [_state(trail, hole, write)]
+        is_carried = isinstance(start, Carried) and graph.step(trail.node) is None
+        if (
+            is_carried
+            and isinstance(start, Carried)
+            and _is_changed_by_loop(trail.node, start, context)
+        ):
+            return list(
+                _caused(trail.to(start.start), hole, Seed("request", is_counter=True), context)
+            )
+    return []
+
+
+def _caused(trail: Trail, hole: Hole, seed: Seed, context: Context) -> Iterator[Cause]:
+    """A value changes no more often than the text that it is put in is built."""
+    joined = hole.entry or anchor(hole.node)
+    built = context.path.how_often(joined) if isinstance(joined, Ref) else "request"
+    is_slower = CHANGES.index(built) < CHANGES.index(seed.changes)
+    if built == "process" or (is_slower and context.is_gate):
+        return
+    cause = cause_at(
+        trail, hole, "request", built if is_slower else seed.changes, "{}", seed.reason
+    )
+    # A seed is often a plain parameter. A reader knows it by the expression in the prompt.
+    refs = [each.node for each in trail.steps() if isinstance(each.node, Ref)]
+    shown = [*([] if hole.placeholder or not hole.entry else [hole.entry]), *reversed(refs)]
+    code = next((_code(ref) for ref in shown if _is_telling(ref)), "")
+    yield cause._replace(what=quote(code) if code else cause.what, is_counter=seed.is_counter)
+
+
+def _code(ref: Ref) -> str:
+    return ref.fact.name if type(ref.fact) is model.Parameter else ref.code
+
+
+def _is_telling(ref: Ref) -> bool:
+    return not isinstance(ref.fact, model.Const | model.LoopItem) and not ref.span.is_whole_file
+
+
+def _state(trail: Trail, hole: Hole, write: Write) -> Cause:
+    stored = (
+        store.name for store in write.value.frame.body.stores if store.value == write.value.index
+    )
+    what = f"the state in {quote(next(stored, write.value.code))}"
+    cause = cause_at(trail, hole, "request", "sometimes", what)
+    return cause._replace(source=first_line(write.value.span))
+
+
+def _is_growth(write: Write, context: Context) -> bool:
+    """Tell whether a write adds to what a field held, between the requests of a conversation."""
+    value = write.value
+    changed = graph.mutator(value)
+    if changed and changed[0] in _GROWING:
+        before = value.at(value.fact.base)
+    elif local.is_operation(value, "Add", "Sub"):
+        before = local.operands(value)[0]
+    else:
+        return False
+    is_kept = any(isinstance(leaf, Field | Part) for leaf in graph.leaves(before))
+    # A field of an argument, such as a request that a hook edits, may be new for each call.
+    owners = (store.owner for store in value.frame.body.stores if store.value == value.index)
+    is_own = all(at == ABSENT or variables.is_any_self(value.at(at)) for at in owners)
+    return is_kept and (is_own or is_decorated("tool", value.scope)) and _is_live(write, context)
+
+
+def _is_live(write: Write, context: Context) -> bool:
+    return not write.is_first and context.path.how_often(write.value) in ("sometimes", "request")
+
+
+def _is_set_up(trail: Trail, context: Context) -> bool:
+    """Tell whether a trail leaves a field through a write that requests do not repeat."""
+    if not trail.is_stored:
+        return False
+    edges = [each.edge for each in trail.steps() if each.edge and each.edge.is_stored]
+    if not edges:
+        return not (trail.ref and context.path.how_often(trail.ref) == "request")
+    return not all(edge.write and _is_live(edge.write, context) for edge in edges)
+
+
+def _of_open(trail: Trail, context: Context) -> Seed | None:
+    node, start = trail.node, anchor(trail.node)
+    holders = _holders(node)
+    is_text = not context.is_gate and (trail.is_shown or trail.cost <= origins.NEAR_COST)
+    if is_text and not context.history.isdisjoint(holders) and not is_relayed(node):
+        return Seed("request")
+    if isinstance(start, Carried):
+        is_counter = is_text and _is_changed_by_loop(node, start, context)
+        return Seed("request", is_counter=True) if is_counter else None
+    if not isinstance(start, Ref):
+        return None
+    if type(start.fact) is model.LoopItem:
+        return _of_loop_item(start, context) if is_text else None
+    if type(start.fact) is not model.Parameter or variables.is_self(start):
+        return None
+    # Fields of one object that describes the turn, such as its text and its files, go together.
+    asked = context.question | {
+        e
+        for e in map(anchor, context.question)
+        if context.is_gate and suggests("turn", getattr(fact_of(e), "name", ""))
+    }
+    if not asked.isdisjoint(holders) and not _is_constant(node):
+        return Seed("request")
+    return (
+        None if origins.is_on_route(node, context.route) else _of_parameter(trail, start, context)
+    )
+
+
+def _of_parameter(trail: Trail, start: Ref, context: Context) -> Seed | None:
+    node, scope = trail.node, start.scope
+    keys = [
+        e.key for e in reversed(_holders(node)) if isinstance(e, Part) and isinstance(e.key, str)
+    ]
+    name = ".".join([start.fact.name, *keys])
+    if suggests("system", name):  # A hook's own copy of the prompt, which it adds to.
+        return None
+    is_personal = suggests("user", name) or suggests("user", start.fact.name)
+    if scope in context.path.hooks and keys:
+        if _is_written_by_a_tool(scope.program, keys[-1]):
+            return Seed("sometimes")
+        if suggests("turn", start.fact.name) and trail.is_shown and not suggests("user", name):
+            return Seed("request", _BY_NAME)
+    if is_decorated("tool", scope) and trail.is_stored and trail.is_shown:
+        return Seed("sometimes")
+    if scope.name in CONSTRUCTORS:
+        return None
+    if suggests("request", name) and not _is_constant(node):
+        return Seed("request", "" if is_decorated("handler", scope) else _BY_NAME)
+    if (
+        context.has_fixed_messages
+        and not context.is_gate
+        and trail.is_shown
+        and not _is_constant(node)
+    ):
+        return Seed("request", "the messages being the same each time")
+    if not trail.is_shown and not (context.is_gate and trail.cost <= origins.NEAR_COST):
+        return None
+    if is_decorated("handler", scope) and not _is_injected(start) and not context.is_gate:
+        return Seed("user")
+    return Seed("user", _BY_NAME) if is_personal and not _is_constant(node) else None
+
+
+def _is_injected(parameter: Ref) -> bool:
+    defaults = [parameter.at(parameter.fact.default)] if parameter.fact.default != ABSENT else []
+    return any(calls.last_name(call) == "Depends" for call in calls.calls_among(defaults))
+
+
+def _holders(node: Node) -> list[Node]:
+    """Return `x.a.b`, `x.a` and `x`."""
+    found = [node]
+    while isinstance(node, Part):
+        found.append(node := node.base)
+    return found
+
+
+def _is_constant(leaf: Node) -> bool:
+    """Tell whether every caller gives a literal, or something of the environment."""
+
+    def is_fixed(each: Node) -> bool:
+        name = calls.qualified_name(each)
+        is_setting = isinstance(each, External) or name.startswith(("argparse.", "os.", "sys."))
+        return is_setting or type(fact_of(each)) is model.Const
+
+    start = anchor(leaf)
+    is_called = isinstance(start, Ref) and not is_widely_used(start.scope) and callers(start.scope)
+    return bool(is_called) and all(map(is_fixed, origins.near_origins(leaf)))
+
+
+def _of_loop_item(item: Ref, context: Context) -> Seed | None:
+    """Return a seed if a loop sends the request for each item, unless they are a set of options."""
+    loop = item.frame.body.loops[item.fact.loop]
+    if loop.iterable == ABSENT or not context.path.repeats_in(item, item.fact.loop):
+        return None
+    iterable = item.at(loop.iterable)
+    if any(calls.role(call) == "range" for call in calls.calls_among(graph.leaves(iterable))):
+        return Seed("request", is_counter=True)
+    each = origins.near_origins(part(iterable, Access.EACH))
+    is_listed = all(
+        type(fact_of(e)) in (model.Const, model.Mapping) or classes.types(e) for e in each
+    )
+    if (each and is_listed) or suggests("setup", local.dotted(iterable)):
+        return None
+    # Each item of a batch may start a conversation of its own.
+    return Seed("conversation" if context.path.is_repeated_below(item) else "request")
+
+
+def _is_changed_by_loop(leaf: Node, carried: Carried, context: Context) -> bool:
+    start = carried.start
+    if not context.path.repeats_in(start, start.fact.loop):
+        return False
+    loop = start.frame.body.loops[start.fact.loop]
+    made = (anchor(each) for edge in origins.edges(leaf, {}) for each in graph.leaves(edge.node))
+    tops = ([ref, *ref.frame.callers()][-1] for ref in made if isinstance(ref, Ref))
+    return any(top.scope is start.scope and loop.first <= top.index < loop.end for top in tops)
+
+
+def _is_written_by_a_tool(program: Program, name: str) -> bool:
+    files = [file for file in program.files_with(name) if b"tool" in file.data]
+    scopes = program.scopes_using(files, name, spellings.OTHERS_FIELD_WRITTEN)
+    writers = (scope for scope in scopes if any(store.name == name for store in scope.body.stores))
+    return any(is_decorated("tool", scope) for scope in writers)
+
+
+def _lookup(trail: Trail, hole: Hole, context: Context) -> Ref | None:
+    """Return the call that reads, for each request, what its name calls memories or live state."""
+    start = anchor(trail.node)
+    call = next(iter(calls.calls_among([start])), None)
+    is_call = call and calls.role(call) in _READING and calls.library_name(call) not in calls.PURE
+    if not (is_call or isinstance(start, Field)) or not (
+        trail.is_shown or trail.cost <= origins.NEAR_COST
+    ):
+        return None
+    joining = hole.entry.frame.callers() if hole.entry else []
+    passed = calls.calls_among(each.node for each in trail.steps())
+    if call and graph.step(call) is not None:
+        # A function that only writes words about memory reads none.
+        is_text = all(
+            isinstance(fact_of(e), model.Const | model.Operation) for e in graph.leaves(call)
+        )
+        around = [] if is_text else [call]
+    else:
+        around = [
+            *reversed(call.frame.callers() if call else ()),
+            *reversed(passed),
+            *reversed(joining),
+        ]
+        around += [call] if call else []
+    found = next(filter(_is_named_live, around), None)
+    if not found or (isinstance(start, Field) and all(write.is_first for write in writes(start))):
+        return None
+    is_kept = found not in joining and _is_set_up(trail, context)
+    return found if not is_kept and context.path.how_often(found) == "request" else None
+
+
+def _is_named_live(call: Ref) -> bool:
+    name = ".".join(local.dotted(call).split(".")[-2:])
+    return suggests("recall", name) or suggests("live", name)

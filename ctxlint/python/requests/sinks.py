@@ -1,0 +1,206 @@
+"""The calls that send a prompt, found in syntax and resolved through imports."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from ctxlint.python.facts import model
+from ctxlint.python.facts.files import SourceFile
+from ctxlint.python.flow import calls, classes, graph, local, origins, spellings
+from ctxlint.python.flow.callers import uses, uses_in
+from ctxlint.python.flow.nodes import (
+    Access,
+    Arguments,
+    Class,
+    External,
+    Function,
+    Node,
+    Nodes,
+    Part,
+    Ref,
+    part,
+)
+from ctxlint.python.flow.program import Program
+from ctxlint.python.libraries import tables
+from ctxlint.python.libraries.tables import Sink
+from ctxlint.python.requests.drafts import Draft
+
+_COMMON = 8  # Files. A name in more counts only beside the name of its package.
+_HTTP = Sink(
+    "http", (), tools=("tools",), system=("system", "instructions"), messages=("messages",)
+)
+
+
+def sdk_drafts(program: Program) -> list[Draft]:
+    found: dict[Ref, Draft] = {}
+    for sink in tables.sinks(program.project.settings.python):
+        importers = _importers(program, sink)
+        for name in sink.calls if importers or sink.signs or not sink.packages else ():
+            for call, callee, given in _uses(program, sink, name, importers):
+                if call not in found and _is_sink(
+                    sink, name, callee, given, call.scope.file in importers or name.count(".") > 1
+                ):
+                    found[call] = _draft(call, sink, given)
+    return [*found.values(), *_payloads(program)]
+
+
+def _importers(program: Program, sink: Sink) -> list[SourceFile]:
+    """Return the files that may import a sink's library. A framework's own repository has none."""
+    found: list[SourceFile] = []
+    for package in sink.packages:
+        files = program.files_with(package)
+        classes = [f"class {name}".encode() for name in sink.calls]
+        own = (file for file in files if f"/{package}/" in f"/{file.path}")
+        if not any(
+            each + end in file.data
+            for file in own
+            for each in classes
+            for end in (b":", b"(", b"[")
+        ):
+            found += (file for file in files if file.lines_using(package, spellings.IMPORTED))
+    return found
+
+
+def place(given: Arguments, where: str) -> Nodes:
+    """Return an argument by its keyword or position, or a dotted path into one."""
+    first, *path = where.split(".")
+    found = calls.argument(given, first, int(first) if first.isdecimal() else None)
+    for name in path:
+        inner = (part(each, how, name) for each in found for how in (Access.KEY, Access.ATTRIBUTE))
+        known = (leaf for each in inner for leaf in graph.leaves(each))
+        found = tuple(
+            dict.fromkeys(e for e in known if getattr(e, "key", None) != name or graph.is_open(e))
+        )
+    return found
+
+
+def _draft(call: Ref, sink: Sink, given: Arguments) -> Draft:
+    def parts(places: tuple[str, ...]) -> Nodes:
+        kept = (each for each in places if sink.displaced.get(each) not in given.keywords)
+        return tuple(dict.fromkeys(node for each in kept for node in place(given, each)))
+
+    return Draft(
+        call,
+        "sdk",
+        parts(sink.system),
+        parts(sink.messages),
+        parts(sink.tools),
+        sink,
+        given,
+        sink.agent,
+    )
+
+
+def _uses(
+    program: Program, sink: Sink, name: str, importers: list[SourceFile]
+) -> Iterator[tuple[Ref, Node, Arguments]]:
+    *path, last = name.split(".")
+    files = program.files_with(last)
+    if path and path[-1].islower():
+        # The client can come from anywhere, so the search is for the method.
+        pattern = rf"{re.escape(path[-1])}\s*\.\s*(?:with_\w+\s*\.\s*)?{last}\b"
+        files = [file for file in files if path[-1].encode() in file.words]
+        for scope in program.scopes_matching(files, pattern):
+            yield from uses_in(scope, last)
+        return
+    if sink.needs:
+        keywords = (rf"{each}\s*=[^=]" for each in sink.needs)
+        for scope in program.scopes_matching(files if importers else (), *keywords):
+            yield from uses_in(scope, last)
+        return
+    signs = {each.encode() for each in sink.signs if each.isidentifier()}
+    if signs and sink.packages:
+        files = [file for file in files if not signs.isdisjoint(file.words)]
+    elif sink.packages:
+        # The client may be made in one file and used in another, which then names the first.
+        stems = {
+            file.path[:-3].removesuffix("/__init__").rpartition("/")[2].encode()
+            for file in importers
+        }
+        near = [file for file in files if file in importers or not stems.isdisjoint(file.words)]
+        files = near if len(near) <= _COMMON else [file for file in near if file in importers]
+    yield from uses(program, last, files)
+    if last[0].isupper():
+        yield from _by_subclasses(program, [file for file in files if file in importers])
+
+
+def _by_subclasses(
+    program: Program, files: list[SourceFile]
+) -> Iterator[tuple[Ref, Node, Arguments]]:
+    """Yield each `super().__init__(...)` of a class that extends a library's."""
+    for scope in program.scopes_matching(files, r"super\(\)\s*\.\s*__init__"):
+        if scope.owner and classes.library_bases(scope.owner):
+            yield from uses_in(scope, "__init__")
+
+
+def _is_sink(sink: Sink, name: str, callee: Node, given: Arguments, is_imported: bool) -> bool:
+    def has(keyword: str) -> bool:
+        found = [leaf for node in place(given, keyword) for leaf in graph.leaves(node)]
+        # Any keyword may be in a `**kwargs` that is only passed on.
+        is_sure = keyword in given.keywords or any(
+            not isinstance(e, Part | External) or getattr(e, "key", keyword) != keyword
+            for e in found
+        )
+        return is_sure or (bool(found) and is_imported)
+
+    if sink.needs and not any(map(has, sink.needs)):
+        return False
+    written = local.dotted(callee) if isinstance(callee, Ref) else ""
+    options = graph.leaves(callee)
+    if not sink.sdk:  # One that the settings name.
+        return f".{written}".endswith(f".{name}")
+    if options and all(isinstance(each, Function | Class) for each in options):
+        return False
+    known = set(filter(None, map(calls.qualified_name, options)))
+    is_signed = any(map(has, sink.signs))
+    if not known and not is_signed:
+        known = set(filter(None, map(calls.qualified_name, origins.near_origins(callee))))
+    for each in known:
+        plain = re.sub(r"\.(?:__init__|with_\w+_response)\b", "", each)
+        if each.partition(".")[0].removesuffix("_core") in sink.packages and plain.endswith(
+            f".{name}"
+        ):
+            return True
+    spelled = (re.sub(r"\.with_\w+_response\b", "", f".{each}") for each in (written, *known))
+    return is_signed and any(each.endswith(f".{name}") for each in spelled)
+
+
+def _payloads(program: Program) -> Iterator[Draft]:
+    """Yield the bodies that are posted without an SDK."""
+    files = [file for file in program.files_with("messages") if b"model" in file.words]
+    for scope in program.scopes_matching(files, r"""["']messages["']\s*:"""):
+        for ref in scope.refs(model.Mapping):
+            keys = {getattr(ref.at(at).fact, "value", None) for at in ref.fact.keys if at >= 0}
+            # A record of a conversation has the same two keys, and an id of its own.
+            if (
+                "messages" in keys
+                and not keys.isdisjoint(("model", "anthropic_version"))
+                and keys.isdisjoint(("id", "_id"))
+            ):
+                final = last_version(ref)
+                if not _is_spread(final):
+                    yield _draft(ref, _HTTP, Arguments(spreads=(final,)))._replace(evidence="shape")
+
+
+def last_version(ref: Ref) -> Ref:
+    """Return an object after the changes that its own function makes to it."""
+    versions = {ref.index}
+    for at in range(ref.index + 1, len(facts := ref.frame.body.facts)):
+        fact = facts[at]
+        if isinstance(fact, model.Choice):
+            is_version = not versions.isdisjoint(fact[1:])
+        else:
+            is_version = getattr(fact, "before", None) in versions or (
+                isinstance(fact, model.Update | model.Passed | model.Touched)
+                and fact.base in versions
+            )
+        if is_version:
+            versions.add(at)
+    return ref.at(max(versions))
+
+
+def _is_spread(payload: Ref) -> bool:
+    """A dict that becomes a call's keywords is found through that call."""
+    every = (fact for fact in payload.frame.body.facts if type(fact) is model.Call)
+    return any(("**", payload.index) in zip(f.names, f.arguments, strict=True) for f in every)

@@ -1,0 +1,203 @@
+"""Lays out tool definitions: dicts, decorated functions, and objects with a description."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from ctxlint.prompt import Cause, Confidence
+from ctxlint.python.facts import model
+from ctxlint.python.facts.model import ABSENT
+from ctxlint.python.flow import calls, graph, local, members, origins
+from ctxlint.python.flow.nodes import (
+    Arguments,
+    Class,
+    Data,
+    Function,
+    Instance,
+    Node,
+    Ref,
+    fact_of,
+    remembered,
+)
+from ctxlint.python.flow.program import Scope
+from ctxlint.python.flow.slices import Trail, search
+from ctxlint.python.requests import orders, values
+from ctxlint.python.requests.blocks import MARKER_KEYS, Marker, marker_of
+from ctxlint.python.requests.context import Context
+from ctxlint.python.text.evaluator import Evaluator
+from ctxlint.python.text.lists import Item
+from ctxlint.python.text.pieces import Hole, Literal, Piece, Probe, literal_text
+
+_TYPES = {"str": "string", "int": "integer", "float": "number", "bool": "boolean", "list": "array"}
+_SCHEMA_NAMES = ("parameters", "input_schema", "inputSchema", "args_schema")
+_DEEPEST = 12  # Levels of a schema.
+
+
+class Tool(NamedTuple):
+    node: Node
+    data: dict[str, Any]  # With None for what is not known. It is empty if nothing is.
+    pieces: list[Piece]  # Its strings and holes.
+    marker: Marker | None = None
+
+
+def tools_of(items: list[Item]) -> Iterator[Tool]:
+    seen: set[object] = set()
+    for item in items:
+        options = graph.leaves(item.node)
+        if any(map(graph.is_open, options)):
+            options = origins.origins(item.node)
+        found = [tool for leaf in options if (tool := _tool(leaf)).data]
+        # One expression is one tool, unless it stands for any item of a registry.
+        for tool in found if item.whole else sorted(found, key=lambda e: -len(e.pieces))[:1]:
+            if (key := repr(tool.data)) not in seen and not item.is_other_branch:
+                seen.add(key)
+                yield tool._replace(marker=marker_of(item.node))
+        if not found and not item.is_other_branch:
+            yield Tool(item.node, {}, [])
+
+
+def gates_of(node: Node, items: list[Item], context: Context) -> list[Cause]:
+    """Return what decides, anew for a request or user, which tools are sent."""
+    tests = dict.fromkeys(test for item in items for gate in item.gates for test in _tests(gate))
+    # A search among tools is a gate too.
+    chosen = (leaf for leaf in _choosers(node, context) if isinstance(leaf, Ref))
+    found: list[Cause] = []
+    for ref, entry in (
+        *((test, test) for test in tests),
+        *((a, c) for c in chosen for a in _inputs(c)),
+    ):
+        causes = values.causes_of(
+            Hole(ref, entry=entry), replace(context, is_gate=True, reach=origins.NEAR_COST)
+        )
+        found += (
+            c._replace(kind="gate")
+            for c in causes
+            if c.kind == "request" and c.confidence >= Confidence.GUESS
+        )
+    return found
+
+
+def _tests(gate: Ref) -> list[Ref]:
+    if type(gate.fact) is not model.Guard:
+        parts = [gate]
+    else:
+        parts = [gate.at(gate.fact.test)] if gate.fact.test != ABSENT else []
+    for test in parts:
+        if local.is_operation(local.plain(test), "And", "Or", "Not"):
+            parts += local.operands(local.plain(test))
+    return [test for test in parts if not local.is_operation(local.plain(test), "And", "Or", "Not")]
+
+
+def _choosers(node: Node, context: Context) -> Iterator[Ref]:
+    for trail in search(
+        Trail(node), lambda each: orders.sequence_edges(each, context.route), origins.NEAR_COST
+    ):
+        for call in calls.calls_among([trail.node]):
+            if graph.step(call) is None and calls.role(call) in ("", "sorted"):
+                yield call
+
+
+def _inputs(call: Ref) -> list[Node]:
+    """Return a call's arguments, and the variables that a `key=` function uses."""
+    found: list[Node] = []
+    for each in calls.arguments(call).every[calls.role(call) == "sorted" :]:
+        inner = [leaf for leaf in graph.leaves(each) if isinstance(leaf, Function)]
+        for function in inner:
+            frame = calls.enter(function, Arguments(), call)
+            facts = enumerate(frame.body.facts) if frame else ()
+            found += (frame.ref(at) for at, fact in facts if frame and type(fact) is model.Name)
+        found += [each] * (not inner)
+    return found
+
+
+@remembered(Tool(Node(), {}, []))
+def _tool(leaf: Node) -> Tool:
+    evaluator = Evaluator({}, is_far=False)
+    pieces: list[Piece] = []
+    if isinstance(leaf, Function):
+        data = _of_function(evaluator, leaf.scope, pieces)
+    elif isinstance(leaf, Instance | Class):
+        data = _of_object(evaluator, leaf, pieces)
+    else:
+        data = _plain(evaluator, leaf, pieces, 0)
+    is_known = isinstance(data, dict) and any(
+        isinstance(p, Literal) and len(p.text) > 1 for p in pieces
+    )
+    return Tool(leaf, data if is_known else {}, pieces)
+
+
+def _of_function(evaluator: Evaluator, scope: Scope, pieces: list[Piece]) -> dict[str, Any]:
+    body, properties = scope.body, {}
+    for at in body.parameters:
+        name = scope.root.ref(at).fact.name
+        kind = "".join(body.annotations.get(name, ("",))[:1])
+        if name not in ("self", "cls") and not kind.endswith(("Context", "Wrapper")):
+            properties[name] = {"type": _TYPES.get(kind.lower(), "object")}
+    said = evaluator.text(scope.root.ref(body.docstring)) if body.docstring != ABSENT else ()
+    pieces += said or [Literal(scope.name, Data(scope.name))]
+    description = "\n".join(line.strip() for line in literal_text(said).strip().splitlines())
+    schema = {"type": "object", "properties": properties, "required": list(properties)}
+    return {"name": scope.name, "description": description, "parameters": schema}
+
+
+def _of_object(evaluator: Evaluator, made: Node, pieces: list[Piece]) -> dict[str, Any]:
+    def read(*names: str) -> Any:
+        held = (each for name in names for each in members.attribute(made, name, None))
+        return next(filter(None, (_plain(evaluator, each, pieces, 1) for each in held)), None)
+
+    description = read("description")
+    return (
+        {"name": read("name"), "description": description, "parameters": read(*_SCHEMA_NAMES)}
+        if description
+        else {}
+    )
+
+
+def _plain(evaluator: Evaluator, node: Node, pieces: list[Piece], depth: int) -> Any:
+    """Return a value as plain data, and add its strings and holes to `pieces`."""
+    options = graph.leaves(node)
+    if depth and any(map(graph.is_open, options)):
+        options = origins.near_origins(node)
+        node = options[0] if len(options) == 1 else node
+    kinds = [(leaf, kind) for leaf in options if (kind := _container(leaf))]
+    if not kinds or depth > _DEEPEST:
+        found = evaluator.value(node) if depth else ()
+        pieces += found
+        known = graph.constant(node)
+        return known if isinstance(known, bool | int) else literal_text(found) or None
+    leaf, kind = kinds[0]
+    pieces.append(Hole(node, Probe.ORDER))
+    items = [
+        item for item in evaluator.lists.items(leaf) if not item.whole and not item.is_other_branch
+    ]
+    if kind is list:
+        return [_plain(evaluator, item.node, pieces, depth + 1) for item in items]
+    named = ((graph.constant(item.name), item.node) for item in items)
+    return {
+        str(k): _plain(evaluator, v, pieces, depth + 1)
+        for k, v in named
+        if k and k not in MARKER_KEYS
+    }
+
+
+def _container(leaf: Node) -> type | None:
+    if isinstance(leaf, Data):
+        return type(leaf.value) if isinstance(leaf.value, list | dict) else None
+    fact = fact_of(leaf)
+    if isinstance(leaf, Ref) and type(fact) is model.Call:
+        role, is_maker = (
+            calls.role(leaf),
+            calls.last_name(leaf)[:1].isupper() and calls.arguments(leaf).keywords,
+        )
+        return (
+            dict
+            if role == "dict" or is_maker
+            else list
+            if role in ("copy", "sorted", "set")
+            else None
+        )
+    if isinstance(leaf, Ref) and (changed := graph.mutator(leaf)):
+        return dict if changed[0] in ("update", "setdefault") else list
+    return {model.Mapping: dict, model.Update: dict, model.Sequence: list}.get(type(fact))

@@ -1,0 +1,291 @@
+"""Cuts and edits that change the start of a history on every turn."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ctxlint.prompt import Cause, Confidence, Kind
+from ctxlint.python.facts import model
+from ctxlint.python.facts.model import ABSENT
+from ctxlint.python.flow import calls, graph, local, origins
+from ctxlint.python.flow.frequency import guards_of
+from ctxlint.python.flow.nodes import Digest, Node, Ref, anchor
+from ctxlint.python.flow.origins import Route
+from ctxlint.python.flow.slices import Trail, search
+from ctxlint.python.libraries.names import suggests
+from ctxlint.python.requests.context import cause_at
+from ctxlint.python.requests.orders import sequence_edges
+from ctxlint.python.text.pieces import Hole
+
+_NEWEST_FEW = re.compile(r"(?is)\bdesc\b.{0,80}\blimit\b(?![ (]*1\b)")
+_SIZE_TESTS = ("Gt", "GtE", "Lt", "LtE")
+_FEW = 3  # Messages. So short a window is a look at the last exchange, not a history.
+
+
+def history_trails(messages: Node, route: Route) -> list[Trail]:
+    """Return a trail to each list that a history is copied from."""
+
+    def extend(trail: Trail) -> Iterator[Trail]:
+        # Past a call that could go many ways, a list is some provider's own.
+        if not (isinstance(trail.node, Ref) and trail.node.frame.rivals > _FEW):
+            yield from sequence_edges(trail, route)
+        if isinstance(trail.node, Digest):
+            yield from (trail.to(each) for each in _changes_in(trail.node))
+        # What a library is given, or a query is built on, holds the same rows.
+        for call in calls.calls_among(
+            [anchor(trail.node)] if graph.step(trail.node) is None else []
+        ):
+            if calls.role(call) in ("", "sorted", "load") and trail.cost < origins.MAX_COST:
+                inputs = (calls.receiver(call), *calls.arguments(call).positional[:1])
+                yield from (trail.to(each, 1) for each in inputs if each)
+
+    return list(search(Trail(messages), extend))
+
+
+def _changes_in(digest: Digest) -> list[Ref]:
+    """Return what a loop over messages does to lists, if it may cut or edit a history."""
+    frame = digest.end.frame
+    loop = frame.body.loops[frame.loop.number] if frame.loop else None
+    is_partial = type(local.plain(digest.messages).fact) is model.Slice or (loop and loop.breaks)
+    inside = map(frame.ref, range(loop.first, loop.end)) if loop and is_partial else ()
+    return [
+        ref for ref in inside if isinstance(ref.fact, model.Passed | model.Touched | model.Update)
+    ]
+
+
+def causes_of(trails: list[Trail]) -> list[Cause]:
+    found: dict[object, Cause] = {}
+    for trail in trails:
+        node = trail.node
+        if not isinstance(node, Ref):
+            continue
+        kinds: dict[Kind, Ref | None] = {"window": _window(node), "edit": _edit(node)}
+        for kind, ref in kinds.items():
+            if ref and not _is_occasional(node):
+                what = "the window {}" if kind == "window" else "the loop over {}"
+                cause = cause_at(trail.to(ref), Hole(ref, entry=ref), kind, "request", what)
+                is_weak = _is_parted(ref) or _is_tiny(ref)
+                found.setdefault(
+                    cause.source, cause._replace(confidence=Confidence.WEAK) if is_weak else cause
+                )
+    # One history has one cure. A cut by count comes before one by size, which is met later.
+    ranked = sorted(found.values(), key=lambda cause: (cause.is_weak, "[" not in cause.what))
+    also = [
+        replace(each.source, label="it is cut here too") for each in ranked[1:] if not each.is_weak
+    ]
+    return [first._replace(path=(*also, *first.path)) for first in ranked[:1]]
+
+
+def _window(ref: Ref) -> Ref | None:
+    """Return the expression that drops the oldest messages, if this is one."""
+    fact = ref.fact
+    if type(fact) is model.Slice:
+        return ref if _keeps_the_newest(ref) else None
+    if type(fact) is model.Call:
+        return ref if graph.step(ref) is None and _is_bounded(ref) else None
+    if type(fact) is model.Update and fact.how == "delete":
+        key = ref.at(fact.key)
+        is_start = (
+            type(key.fact) is model.Slice
+            and key.fact.upper != ABSENT
+            and not _is_stepped(key.at(key.fact.upper))
+        )
+        return ref if (graph.constant(key) in (0, 1) or is_start) and _size_tests(ref) else None
+    changed = graph.mutator(ref) if graph.step(ref) is None else None
+    if changed and changed[0] in ("pop", "popleft"):
+        given = calls.arguments(changed[1]).positional
+        is_oldest = changed[0] == "popleft" or (given and graph.constant(given[0]) in (0, 1))
+        return changed[1] if is_oldest and _size_tests(ref) and not _is_reversed(ref) else None
+    return _budget(ref) if changed else None
+
+
+def _keeps_the_newest(cut: Ref) -> bool:
+    base, lower, upper, stride, _ = cut.fact
+    whole = local.plain(cut.at(base))
+    if lower == ABSENT and upper != ABSENT and type(whole.fact) is model.Call:
+        keys = map(graph.constant, calls.arguments(whole).positional[:1])
+        is_newest_first = calls.method_name(whole) == "order_by" and any(
+            str(k).startswith("-") for k in keys
+        )
+        return is_newest_first and graph.constant(cut.at(upper)) != 1
+    if lower == ABSENT or upper != ABSENT or stride != ABSENT:
+        return False
+    start = cut.at(lower)
+    if graph.constant(start) in (1, 2):  # As in `while too_long(x): x = x[1:]`.
+        return type(whole.fact) is model.LoopStart and bool(_size_tests(cut))
+    return _counts_back(start) and not _is_stepped(start) and not _is_rare(cut, start)
+
+
+def _terms(number: Node) -> list[Ref]:
+    """Return the expressions that a number is worked out from, through calls."""
+    found = [leaf for leaf in graph.leaves(number) if isinstance(leaf, Ref)]
+    for ref in found:
+        inner: list[Node] = []
+        if type(ref.fact) is model.Operation:
+            inner = list(local.operands(ref))
+        elif type(ref.fact) is model.Call and calls.role(ref) == "number":
+            inner = list(calls.arguments(ref).positional)
+        found += (
+            e for each in inner for e in graph.leaves(each) if isinstance(e, Ref) and e not in found
+        )
+    return found
+
+
+def _is_length(ref: Ref) -> bool:
+    return type(ref.fact) is model.Call and calls.library_name(ref) == "len"
+
+
+def _counts_back(start: Ref) -> bool:
+    for term in _terms(start):
+        is_negative = (
+            type(term.fact) is model.Const
+            and isinstance(term.fact.value, int)
+            and term.fact.value < 0
+        )
+        if (is_negative and term is local.plain(start)) or local.is_operation(term, "USub"):
+            return True
+        if local.is_operation(term, "Sub") and any(
+            map(_is_length, _terms(local.operands(term)[0]))
+        ):
+            return True
+    return False
+
+
+def _is_stepped(start: Ref) -> bool:
+    """A start that is rounded, or is a share of the length, stays put for many turns."""
+    divisions = (t for t in _terms(start) if local.is_operation(t, "FloorDiv", "Div", "Mod"))
+    return any(
+        _is_length(each) for t in divisions for o in local.operands(t)[:1] for each in _terms(o)
+    )
+
+
+def _is_rare(cut: Ref, start: Ref) -> bool:
+    """`if len(x) > 100: x = x[-20:]` leaves the start alone for the next eighty messages."""
+    name = local.dotted(cut)
+    is_kept = (
+        any(s.name == name.rpartition(".")[2] for s in cut.frame.body.stores) or "." not in name
+    )
+    tests = [test for test in _size_tests(cut) if name in map(local.dotted, local.walk(test))]
+    limits = _limits(start) - {name}
+    return is_kept and bool(tests) and all(limits.isdisjoint(_limits(test)) for test in tests)
+
+
+def _limits(ref: Ref) -> set[object]:
+    """Return the names and numbers in an expression, with the numbers that are nearly the same."""
+    found: set[object] = set()
+    for each in local.walk(ref):
+        if (
+            isinstance(number := getattr(each.fact, "value", None), int)
+            and type(each.fact) is model.Const
+        ):
+            found.update(range(abs(number) - 1, abs(number) + 2))
+        elif isinstance(each.fact, model.Name | model.Attribute | model.Parameter):
+            found.add(local.dotted(each))
+    return found - {"self", "len"}
+
+
+def _size_tests(ref: Ref) -> list[Ref]:
+    loops = (ref.frame.body.loops[number] for number in local.loops_around(ref))
+    tests = [*(guard.fact.test for guard in guards_of(ref)), *(loop.test for loop in loops)]
+    parts = (each for at in tests if at != ABSENT for each in local.walk(ref.at(at)))
+    return [each for each in parts if local.is_operation(each, *_SIZE_TESTS)]
+
+
+def _is_bounded(call: Ref) -> bool:
+    """Recognise a bounded `deque`, a library's trimming, and a query for the newest rows."""
+    role, given, method = calls.role(call), calls.arguments(call), calls.method_name(call)
+    if role == "deque":
+        return any(map(_is_given, calls.argument(given, "maxlen", 1)))
+    if (
+        method == "lrange"
+        and len(given.positional) == 3
+        and isinstance(start := given.positional[1], Ref)
+    ):
+        return _counts_back(start)
+    if method == "limit" and given.positional:
+        names = (getattr(each.fact, "name", "") for each in local.walk(call))
+        return "desc" in names and graph.constant(given.positional[0]) != 1
+    queries = given.positional[:1] if method.startswith(("exec", "fetch")) else ()
+    words = (each for query in queries if isinstance(query, Ref) for each in local.constants(query))
+    text = " ".join(map(str, reversed(list(words))))
+    return role == "window" or bool(_NEWEST_FEW.search(text))
+
+
+def _is_given(node: Node) -> bool:
+    return any(
+        getattr(getattr(leaf, "fact", None), "value", 1) is not None for leaf in graph.leaves(node)
+    )
+
+
+def _budget(added: Ref) -> Ref | None:
+    """Recognise a loop that takes the newest messages until a budget is spent."""
+    for number in local.loops_around(added)[-1:]:
+        loop = added.frame.body.loops[number]
+        iterable = local.plain(added.at(loop.iterable)) if loop.iterable != ABSENT else None
+        if iterable and type(iterable.fact) is model.Call and calls.role(iterable) == "reversed":
+            tests = (added.at(guard).fact.test for guard in loop.breaks)
+            parts = (each for at in tests if at != ABSENT for each in local.walk(added.at(at)))
+            return (
+                iterable if any(local.is_operation(each, *_SIZE_TESTS) for each in parts) else None
+            )
+    return None
+
+
+def _edit(ref: Ref) -> Ref | None:
+    """Return the loop's list if this rewrites the content of all but the newest messages."""
+    change = ref.at(ref.fact.change) if type(ref.fact) is model.Touched else ref
+    if type(change.fact) is not model.Update or change.fact.how == "delete":
+        return None
+    inner = change.at(change.fact.value) if ref is change else change
+    if (
+        type(inner.fact) is not model.Update
+        or graph.constant(inner.at(inner.fact.key)) != "content"
+    ):
+        return None
+    if "cache_control" in local.constants(inner.at(inner.fact.value)):
+        return None
+    for number in local.loops_around(change):
+        iterable = change.frame.body.loops[number].iterable
+        cut = local.plain(change.at(iterable)) if iterable != ABSENT else None
+        if cut and type(cut.fact) is model.Slice and cut.fact.upper != ABSENT:
+            end = cut.at(cut.fact.upper)
+            return cut if _counts_back(end) and not _is_stepped(end) else None
+    return None
+
+
+def _is_reversed(ref: Ref) -> bool:
+    changes = filter(None, map(graph.mutator, local.walk(ref)))
+    return any(method == "reverse" for method, _ in changes)
+
+
+def _is_tiny(cut: Ref) -> bool:
+    start = (
+        graph.constant(cut.at(cut.fact.lower))
+        if type(cut.fact) is model.Slice and cut.fact.lower != ABSENT
+        else None
+    )
+    return isinstance(start, int) and -_FEW <= start < 0
+
+
+def _is_parted(cut: Ref) -> bool:
+    """With `x[:-n]` beside it, the list is parted, and what becomes of the rest is not known."""
+    if type(cut.fact) is not model.Slice or cut.fact.lower == ABSENT:
+        return False
+    start = cut.at(cut.fact.lower).code
+    others = (each for each in cut.scope.refs(model.Slice) if each.fact.upper != ABSENT)
+    return any(each.at(each.fact.upper).code == start for each in others)
+
+
+def _is_occasional(ref: Ref) -> bool:
+    """Compaction and recovery from an error cut the history once, and on purpose."""
+    for each in (ref, *ref.frame.callers()):
+        tests = (
+            guard.at(guard.fact.test) for guard in guards_of(each) if guard.fact.test != ABSENT
+        )
+        if any(
+            suggests(kind, each.scope.qualified_name) for kind in ("compacting", "occasional")
+        ) or any(local.is_operation(t, "except") for t in tests):
+            return True
+    return False

@@ -1,0 +1,1 @@
+"""The evaluator: the literal text and the holes of a value, in order."""

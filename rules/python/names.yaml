@@ -1,0 +1,87 @@
+# What names suggest. A name can find a sink, or make a guess where flow cannot decide. It never
+# decides what is followed. Each entry is a run of whole words: `user id` matches `current_user_id`
+# and `userId`. With `$`, the name ends there.
+
+# Sinks.
+system: [
+  system prompt, system message, system msg, system instruction, system instructions,
+  system content, system text, system blocks, sys prompt, sys msg, sys message,
+]
+# Which of those holds something other than the text that is sent.
+not-system: [
+  print, log, show, display, emit, notify, save, is, has, count, estimate, dump, preview, path, file,
+  filename, id, name, tokens, length, len, hash, key, kwargs, type, mode, template, templates, role,
+  idx, index, enabled, label, description, var, params,
+]
+# A call that makes its argument system text.
+system-setter: [
+  set system prompt, update system prompt, set system message, add system message,
+  append to system message, append to system prompt, append instructions, update instructions,
+]
+# A function, file or variable in which a lone system message starts a prompt.
+prompt-maker: [prompt, prompts, instruction, instructions, persona, preamble, system template]
+# A decorator that makes a function's result system text for each request.
+system-hook: [instructions$, system prompt$, dynamic prompt$]
+
+# Entry points.
+handler: [
+  get$, post$, put$, patch$, route$, websocket$, api view$, event$, command$, message$,
+  message handler$, on message$, on$, listen$, listener$, task$, shared task$, subscriber$,
+]
+tool: [tool$, tool plain$, function tool$, kernel function$]
+cached: [cache$, lru cache$, cached$, cached property$, alru cache$, cache resource$, cache data$]
+
+# Values whose origin is out of sight.
+request: [
+  user message$, user msg$, user input$, user query$, user question$, query$, question$, request id$,
+  trace id$, message id$, turn id$, attachments, media,
+]
+user: [
+  user id, customer id, tenant id, session id, chat id, conversation id, thread id, run id, user name,
+  username, user profile, user email, user role, user info, user context, user preferences, user$,
+  customer$,
+]
+# A parameter in which a framework describes the turn to a hook.
+turn: [event$, request$, req$, state$, turn$, message$, update$]
+# A read of text that is picked for the turn, or that the agent's own work changes.
+recall: [
+  memory, memories, recall, recalled, retrieve, retrieved, retriever, retrieval, relevant, rag,
+  similarity search, search results, vector search,
+]
+live: [
+  todo, todos, scratchpad, git status, token usage, context usage, tokens used, remaining, progress,
+  current state, entity states,
+]
+# A function that shows a time or an id in another form.
+formatting: [
+  format, strftime, isoformat, localize, localtime, fromtimestamp, astimezone, b64encode, sha256,
+  sha1, md5, hex, as local,
+]
+
+# A loop's list, of which each item sets up an agent or a prompt of its own.
+setup: [
+  agents, servers, configs, specs, personas, roles, skills, tools, models, providers, templates,
+  prompts, members, experts, languages, variants, subagents,
+]
+
+# Histories.
+history: [history$, messages$, msgs$, conversation$, transcript$, turns$, contents$, input items$]
+# A list of the few items that are to be marked.
+chosen: [indices, indexes, positions, targets, selected, last, recent, breakpoints, system]
+# A function that replaces a history with a summary of it.
+compacting: [
+  compact, compaction, summarize, summarise, summarization, compress, compression, consolidate,
+  consolidation, condense, condenser,
+]
+# Any other that cuts a history only once in a while.
+occasional: [
+  summary, recover, recovery, overflow, emergency, reset, archive, title, preview, fork, resume,
+  restore, fallback, undo, rewind,
+]
+# Code that keeps a history within bounds, or that mends a cut.
+bounding: [context management, trim, prune, truncate, truncation, max turns, max steps, max iterations]
+repairing: [orphan, orphans, orphaned, dangling, unpaired, legal, sanitize, repair]
+# An object that talks to a tool server.
+connection: [client, session, conn, mcp, remote]
+# A value whose keys the code or a file fixes.
+fixed-order: [schema, schemas, example, examples, template, tool, tools, format, spec, parameters]
