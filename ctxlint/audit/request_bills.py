@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ctxlint.audit.pricing import month_of_misses
 from ctxlint.caching import prefix
 from ctxlint.caching.sizes import plain_tool
-from ctxlint.caching.steady_state import breaking_cause, steady_state
+from ctxlint.caching.steady_state import steady_state
 from ctxlint.project.files import Project
 from ctxlint.prompt import Cause, Part, Request, Segment
 from ctxlint.source import Span
@@ -67,8 +67,7 @@ def project_requests(project: Project) -> list[Request]:
         return []
     from ctxlint.python.analysis import requests
 
-    found = (each for each in requests(project) if not project.is_excluded(each.span.path))
-    return sorted(found, key=lambda request: request.evidence != "sdk")
+    return [each for each in requests(project) if not project.is_excluded(each.span.path)]
 
 
 def request_bills(project: Project, meter: Meter) -> list[RequestBill]:
@@ -89,7 +88,7 @@ def request_bill(named: Request, meter: Meter) -> RequestBill:
     return RequestBill(
         request=named,
         priced_as=model.id,
-        pieces=tuple(_pieces(request, sizes)),
+        pieces=tuple(_pieces(request, sizes, state.first_change)),
         first_change=state.first_change,
         usd_now=now and now * 1000,
         usd_fixed=fixed and fixed * 1000,
@@ -99,25 +98,25 @@ def request_bill(named: Request, meter: Meter) -> RequestBill:
     )
 
 
-def _pieces(request: Request, sizes: Sequence[float]) -> Iterator[Piece]:
-    end = prefix.prefix_end(request)  # What changes after it is meant to.
+def _pieces(request: Request, sizes: Sequence[float], first: Cause | None) -> Iterator[Piece]:
+    """Split at parts, at breakpoints and around the first change. Later changes are mere holes."""
     run: list[Segment] = []
-    tokens = shown = 0.0
-    causes = [
-        breaking_cause(each) if at < end else None for at, each in enumerate(request.segments)
-    ]
+    tokens, shown = 0.0, 0
     for at, segment in enumerate(request.segments):
-        run.append(segment)
         tokens += sizes[at]
-        cause, following = causes[at], request.segments[at + 1 : at + 2]
-        goes_on = following and following[0].part == segment.part and not causes[at + 1]
-        if cause or segment.breakpoint or not goes_on:
-            has_holes = any(each.text is None for each in run)
-            size = round(tokens) - round(shown)  # So that the pieces add up to the whole.
-            yield Piece(
-                segment.part, size, cause.what if cause else "", has_holes, segment.breakpoint
-            )
-            run, shown = [], tokens
+        following = request.segments[at + 1 : at + 2]
+        ends = segment.breakpoint or not following or following[0].part != segment.part
+        if first and first in segment.causes:
+            yield Piece(segment.part, 0, first.what, True, False)
+            first = None
+        else:
+            run.append(segment)
+        if ends or (following and first in following[0].causes):
+            size = round(tokens) - shown  # So that the pieces add up to the whole.
+            if run or size or segment.breakpoint:
+                has_holes = any(each.text is None for each in run)
+                yield Piece(segment.part, size, "", has_holes, segment.breakpoint)
+            run, shown = [], shown + size
 
 
 def _counted_sizes(request: Request, estimates: Sequence[float], meter: Meter) -> list[float]:

@@ -75,9 +75,9 @@ def _written_end(request: Request) -> int:
 
 
 def _can_be_cached(request: Request, sizes: Sequence[float], indices: Collection[int]) -> bool:
-    """A hole that does not change may be of any length, so it is given the benefit of the doubt."""
-    segments = (request.segments[at] for at in indices)
-    has_hole = any(each.text is None and not each.causes for each in segments)
+    """A hole may be of any length, unless it is a clock or an id."""
+    holes = (request.segments[at] for at in indices if request.segments[at].text is None)
+    has_hole = any(all(cause.kind != "volatile" for cause in each.causes) for each in holes)
     return has_hole or sum(sizes[at] for at in indices) >= minimum_tokens(request.model)
 
 

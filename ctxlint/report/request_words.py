@@ -48,9 +48,9 @@ def diagram(bill: RequestBill) -> Iterator[tuple[str, Role]]:
             part = piece.part
         if piece.changes:
             yield " [changes]", "changes"
-        else:
+        elif piece.tokens or piece.has_holes:
             known = [tokens(piece.tokens, bill.exact)] if piece.tokens else []
-            yield f" [{'+'.join(known + ['?'] * piece.has_holes) or 0}]", "known"
+            yield f" [{'+'.join(known + ['?'] * piece.has_holes)}]", "known"
         if piece.breakpoint:
             yield " |breakpoint", "breakpoint"
 
