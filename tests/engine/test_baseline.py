@@ -214,3 +214,13 @@ def test_a_hard_link_to_the_file_stays_in_step(tree):
     os.link(NAME, "twin")
     accepted(tree, {"CLAUDE.md": DEAD_IMPORT})
     assert "dead-import" in (tree.root / "twin").read_text()
+
+
+@pytest.mark.parametrize("path", ["bot.py", "other.py"])
+def test_a_new_caller_of_an_accepted_clock_fails(tree, path):
+    accepted(tree, {"bot.py": CALLER, "helper.py": CLOCK_HELPER})
+    second = CALLER[CALLER.index("def ask") :].replace("def ask", "def ask_again")
+    outcome = tree.write({path: f"{CALLER}\n\n{second}" if path == "bot.py" else CALLER}).run(
+        "check"
+    )
+    assert (outcome.status, "It reached 1 request in the baseline" in outcome.out) == (1, True)
