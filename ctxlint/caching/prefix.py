@@ -145,7 +145,8 @@ def segment_tokens(request: Request, segments: Sequence[Segment]) -> list[float]
             around = {"tools": overheads.tool, "messages": overheads.message}.get(part, 0)
             tokens = around + estimate(whole, request.model)
         sizes += (tokens * len(text) / max(len(whole), 1) for text in texts)
-    if segments and segments[0].part == "tools":
+    # A hole alone may stand for no tools at all.
+    if any(each.part == "tools" and each.text for each in segments):
         sizes[0] += overheads.tools - overheads.tools_late
         first_turn = next((n for n, each in enumerate(segments) if each.part == "messages"), None)
         if first_turn is not None:

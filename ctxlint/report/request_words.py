@@ -33,10 +33,13 @@ def line_of(project: Project, span: Span) -> str:
     return f"{shown_path(project, span.path)}:{span.line}"
 
 
-def title(project: Project, bill: RequestBill) -> str:
+def name(project: Project, bill: RequestBill) -> str:
     place = line_of(project, bill.span)
-    name = f"{bill.request.function} at {place}" if bill.request.function else place
-    return ", ".join(filter(None, (name, bill.model, _CACHING.get(bill.caching))))
+    return f"{bill.request.function} at {place}" if bill.request.function else place
+
+
+def title(project: Project, bill: RequestBill) -> str:
+    return ", ".join(filter(None, (name(project, bill), bill.model, _CACHING.get(bill.caching))))
 
 
 def diagram(bill: RequestBill) -> Iterator[tuple[str, Role]]:

@@ -11,10 +11,11 @@ from ctxlint.findings import plural
 from ctxlint.project.files import Project
 from ctxlint.prompt import NotFollowed, Request, Segment
 from ctxlint.report import request_words as words
-from ctxlint.report.display import inert, plain, shown_path
+from ctxlint.report.display import inert, plain, shown_path, tokens
 from ctxlint.report.wrapping import wrapped
 from ctxlint.source import Span
 
+_MOST_DESCRIBED = 10
 _MOST_PLACES = 5  # For one reason.
 _MOST_REASONS = 15
 _GUTTER = 26
@@ -67,12 +68,18 @@ def requests_text(
         yield "No request to a model was found in Python."
     elif len(bills) > 1:
         yield f"{plural(len(bills), 'request')}, the main ones first."
-    for number, bill in enumerate(bills, 1):
+    described = bills if in_full else bills[:_MOST_DESCRIBED]
+    for number, bill in enumerate(described, 1):
         if len(bills) > 1:
             yield ""
         yield from _summary(project, number, bill)
         if in_full:
             yield from _rebuilt(project, bill.request)
+    if rest := bills[len(described) :]:
+        yield "\nThe rest, with their known tokens. Give one's PATH:LINE to see more."
+    for number, bill in enumerate(rest, len(described) + 1):
+        size = tokens(bill.tokens, bill.exact)
+        yield plain(f"{number}. {size:>7}  {words.name(project, bill)}")
     yield from _left_out(project, left_out)
     if bills and not in_full:
         yield "\n? is text that is not known until the code runs. `--print` shows the text."

@@ -74,3 +74,8 @@ def test_a_conversation_of_one_question_changes_on_every_request():
 def test_the_costliest_change_is_the_one_named():
     found = bill(changing("day"), changing("request"), MARKED)
     assert found.first_change.changes == "request"
+
+
+def test_tools_that_are_not_known_add_no_preamble():
+    unknown = Segment("tools", None, HERE)
+    assert bill(unknown, MARKED, QUESTION).tokens == bill(MARKED, QUESTION).tokens

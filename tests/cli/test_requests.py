@@ -97,3 +97,11 @@ def test_sdks_in_other_languages_are_pointed_to_replay(tree, path, text, languag
     found = listed(tree.write({path: text}))["not_followed"]
     assert [each["path"] for each in found] == ([path] if language else [])
     assert all(language in each["reason"] and "replay" in each["reason"] for each in found)
+
+
+def test_a_long_list_still_names_every_request(tree):
+    title = BOT[BOT.index("def title") :]
+    more = "".join(title.replace("title", f"title{n}") for n in range(14))
+    out = tree.write({"bot.py": BOT + more, "rules.md": RULES}).run("requests").out
+    assert out.count("known tokens;") == 10
+    assert all(f"title{n} at bot.py" in out for n in range(14))
