@@ -20,6 +20,8 @@ system-setter: [
 ]
 # A function, file or variable in which a lone system message starts a prompt.
 prompt-maker: [prompt, prompts, instruction, instructions, persona, preamble, system template]
+# A function that returns the tools of a request.
+tool-maker: [get tools$, build tools$, create tools$, make tools$, load tools$, to tools$]
 # A decorator that makes a function's result system text for each request.
 system-hook: [instructions$, system prompt$, dynamic prompt$]
 

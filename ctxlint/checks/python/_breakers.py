@@ -29,7 +29,7 @@ HOW_OFTEN = {
     "deploy": "between machines",
 }
 # Characters of stable text: what most models cache at the least, and a prompt worth the name.
-CACHEABLE, SUBSTANTIAL = 4000, 1000
+CACHEABLE, SUBSTANTIAL = 4000, 1200
 _MOST_ENTRIES = 4
 _WORDS = re.compile(r"\w \w")
 _EVIDENCE = ("name", "shape", "sdk")

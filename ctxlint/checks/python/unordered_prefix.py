@@ -19,7 +19,8 @@ def _problem(found: Breaker) -> Problem:
 
 
 def _level(found: Breaker) -> Level:
-    return "warning" if is_served(found) else "info"
+    # What is shuffled once for a conversation is meant to differ between them.
+    return "warning" if is_served(found) and found.cause.changes != "conversation" else "info"
 
 
 def edits_for(target: Span, source: Source) -> Iterator[Edit]:

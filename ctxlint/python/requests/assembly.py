@@ -70,10 +70,11 @@ def lay_out(draft: Draft) -> Layout:
 
 def assemble(layout: Layout) -> Assembled:
     draft, _, system, turns = layout
+    reach = origins.NEAR_COST if draft.is_loose else origins.MAX_COST
     sent = draft.sent if any(turn.history for turn in turns.others) else ()
-    trails = [trail for node in sent for trail in windows.history_trails(node, draft.route)]
+    trails = [trail for node in sent for trail in windows.history_trails(node, draft.route, reach)]
     context, span = _context(layout, trails), first_line(draft.anchor.span)
-    lists = Lists(draft.route, origins.origins)
+    lists = Lists(draft.route, None if draft.is_loose else origins.origins)
     items = [item for node in draft.tools for item in lists.items(node)]
     laid_out = list(tools.tools_of(items))
     segments = list(_tool_segments(draft, laid_out, items, context))
@@ -139,7 +140,11 @@ def _context(layout: Layout, trails: list[Trail]) -> Context:
     settings = draft.anchor.scope.program.project.settings.python
     # Where none of the text is known, a value from far away is not known to be part of it.
     has_text = any(isinstance(piece, Literal) for piece in pieces_of(layout.system))
-    reach = origins.MAX_COST if has_text or draft.evidence == "sdk" else origins.NEAR_COST + 1
+    reach = (
+        origins.MAX_COST
+        if has_text or (draft.evidence == "sdk" and not draft.is_loose)
+        else origins.NEAR_COST + 1
+    )
     return Context(
         settings, draft.route, path, frozenset(question), frozenset(histories), is_fixed, reach
     )

@@ -80,7 +80,7 @@ class _Builder:
                 self.add(message, inferred_sinks.message_drafts(message, visited))
         named = list(named_sinks.named_drafts(program))
         named.sort(key=lambda d: (d.hook is None, not d.given.keywords, d.builder is None))
-        for draft in (*named, *named_sinks.schema_drafts(program)):
+        for draft in (*named, *named_sinks.tool_drafts(program)):
             if draft.hook or self.covered.isdisjoint(map(place_of, draft.system)):
                 self.add(draft.anchor, [draft])
         return self.built
@@ -103,7 +103,8 @@ class _Builder:
     def _assembled(self, draft: Draft) -> Iterator[Assembled]:
         for layout in map(lay_out, through_wrappers(draft, self.climbed)):
             own = {_place(piece) for piece in layout.pieces if _counts(piece)}
-            if draft.sink or draft.tools or draft.hook or not own <= self.covered:
+            is_sent = draft.sink or draft.hook or any(turn.history for turn in layout.turns.others)
+            if is_sent or draft.tools or not own <= self.covered:
                 self.covered.update(own, (place_of(each.node) for each in layout.turns.messages))
                 yield assemble(layout)
             self.covered.update(map(place_of, filter(_is_made_here, layout.evaluator.laid_out)))

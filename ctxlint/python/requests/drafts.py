@@ -27,6 +27,7 @@ class Draft(NamedTuple):
     fillers: tuple[Ref, ...] = ()  # The calls that give a chat template its values.
     route: Route = MappingProxyType({})
     sent: Nodes = ()  # The messages as the anchor has them, after every wrapper.
+    is_loose: bool = False  # It is a wrapper whose callers are out of sight.
     system_marker: Marker | None = None  # What an adapter puts on the system messages.
 
     @property

@@ -68,8 +68,15 @@ def named_drafts(program: Program) -> Iterator[Draft]:
                 yield _named(scope.root.ref(at))._replace(is_conversation=False)
 
 
-def schema_drafts(program: Program) -> Iterator[Draft]:
-    """Yield the schemas that a library of tools builds for some other program to send."""
+def tool_drafts(program: Program) -> Iterator[Draft]:
+    """Yield the lists and schemas of tools that are put together for other code to send."""
+    with_sets = [file for file in program.files_with("set") if b"_tools(" in file.data]
+    for scope in program.scopes_matching(with_sets, r"def \w+_tools\("):
+        has_set = scope.is_function and model.Name("set") in scope.body.facts
+        if has_set and scope.parent and suggests("tool-maker", scope.name):
+            result = scope.root.ref(scope.body.result)
+            place = next(ref for ref in scope.parent.refs(model.Define) if ref.fact is scope.define)
+            yield Draft(place, "name", tools=(result,), is_conversation=True, builder=scope)
     files = [
         file
         for file in program.files_with("required")

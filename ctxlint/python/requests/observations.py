@@ -193,7 +193,9 @@ def _varying_settings(built: Assembled) -> Iterator[Observation]:
 
 
 def _dropped_compaction(built: Assembled) -> Iterator[Observation]:
-    given = built.draft.given
+    given, words = built.draft.given, built.draft.anchor.scope.file.words
+    if words.isdisjoint((b"context_management", b"compaction")):
+        return
     edits = (
         leaf
         for node in place(given, "context_management")

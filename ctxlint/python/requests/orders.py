@@ -34,7 +34,10 @@ def causes_of(
         min(context.reach, _FAR),
     ):
         if isinstance(trail.node, Ref) and (source := _source(trail.node)):
-            cause = cause_at(trail, hole, "order", source.changes, source.what)
+            changes = source.changes
+            if changes == "request":
+                changes = context.path.how_often(trail.node)
+            cause = cause_at(trail, hole, "order", changes, source.what)
             target = _target(trail, trail.node, source)
             found.append(edited_at(cause, cause.source)._replace(target=target))
     return found

@@ -23,6 +23,7 @@ from ctxlint.python.flow.nodes import (
 )
 from ctxlint.python.flow.program import Scope
 from ctxlint.python.flow.slices import Trail, search
+from ctxlint.python.libraries.names import suggests
 from ctxlint.python.requests import orders, values
 from ctxlint.python.requests.blocks import MARKER_KEYS, Marker, marker_of
 from ctxlint.python.requests.context import Context
@@ -60,7 +61,8 @@ def tools_of(items: list[Item]) -> Iterator[Tool]:
 
 def gates_of(node: Node, items: list[Item], context: Context) -> list[Cause]:
     """Return what decides, anew for a request or user, which tools are sent."""
-    tests = dict.fromkeys(test for item in items for gate in item.gates for test in _tests(gate))
+    gates = dict.fromkeys(gate for item in items for gate in item.gates)
+    tests = [test for gate in gates for test in _tests(gate) if _may_vary(test, context)]
     # A search among tools is a gate too.
     chosen = (leaf for leaf in _choosers(node, context) if isinstance(leaf, Ref))
     found: list[Cause] = []
@@ -77,6 +79,18 @@ def gates_of(node: Node, items: list[Item], context: Context) -> list[Cause]:
             if c.kind == "request" and c.confidence >= Confidence.GUESS
         )
     return found
+
+
+def _may_vary(test: Ref, context: Context) -> bool:
+    """Tell whether a condition names the user or the turn, or may be given the question."""
+    names = (local.dotted(each) for each in local.walk(test))
+    is_named = any(suggests(kind, name) for name in names for kind in ("user", "request", "turn"))
+    return is_named or (
+        bool(context.question)
+        and not test.frame.is_guess
+        and test.frame.rivals == 1
+        and len(test.frame.callers()) < 3
+    )
 
 
 def _tests(gate: Ref) -> list[Ref]:

@@ -127,7 +127,8 @@ def _of_expression(trail: Trail, ref: Ref) -> Iterator[Trail]:
     if type(ref.fact) is model.Slice:
         stop = graph.constant(operands[-1]) if ref.fact.lower < 0 < ref.fact.upper else None
         yield trail.to(operands[0], finest=clocks.of_start(stop if isinstance(stop, int) else 0))
-    elif local.is_operation(ref, "Div", "Pow"):  # A score that decays with age shows no time.
+    elif local.is_operation(ref, "Pow") or (local.is_operation(ref, "Div") and not _is_path(ref)):
+        # A score that decays with age shows no time.
         yield from (trail.to(each, finest="never") for each in operands)
     elif local.is_operation(ref, "format") and len(operands) > 1:
         pattern = "".join(map(str, local.constants(operands[1])))
@@ -143,6 +144,11 @@ def _of_expression(trail: Trail, ref: Ref) -> Iterator[Trail]:
             for e in operands
             if type(e.fact) is not model.Const
         )
+
+
+def _is_path(division: Ref) -> bool:
+    terms = (leaf for each in local.operands(division) for leaf in graph.leaves(each))
+    return not any(isinstance(members.literal(leaf), int | float) for leaf in terms)
 
 
 def _of_call(trail: Trail, call: Ref) -> Iterator[Trail]:

@@ -9,7 +9,8 @@ from dataclasses import replace
 from ctxlint.prompt import Cause, Confidence, Kind
 from ctxlint.python.facts import model
 from ctxlint.python.facts.model import ABSENT
-from ctxlint.python.flow import calls, graph, local, origins
+from ctxlint.python.flow import calls, graph, local
+from ctxlint.python.flow.callers import callers
 from ctxlint.python.flow.frequency import guards_of
 from ctxlint.python.flow.nodes import Digest, Node, Ref, anchor
 from ctxlint.python.flow.origins import Route
@@ -24,7 +25,7 @@ _SIZE_TESTS = ("Gt", "GtE", "Lt", "LtE")
 _FEW = 3  # Messages. So short a window is a look at the last exchange, not a history.
 
 
-def history_trails(messages: Node, route: Route) -> list[Trail]:
+def history_trails(messages: Node, route: Route, reach: int) -> list[Trail]:
     """Return a trail to each list that a history is copied from."""
 
     def extend(trail: Trail) -> Iterator[Trail]:
@@ -37,11 +38,11 @@ def history_trails(messages: Node, route: Route) -> list[Trail]:
         for call in calls.calls_among(
             [anchor(trail.node)] if graph.step(trail.node) is None else []
         ):
-            if calls.role(call) in ("", "sorted", "load") and trail.cost < origins.MAX_COST:
+            if calls.role(call) in ("", "sorted", "load"):
                 inputs = (calls.receiver(call), *calls.arguments(call).positional[:1])
                 yield from (trail.to(each, 1) for each in inputs if each)
 
-    return list(search(Trail(messages), extend))
+    return list(search(Trail(messages), extend, reach))
 
 
 def _changes_in(digest: Digest) -> list[Ref]:
@@ -92,12 +93,12 @@ def _window(ref: Ref) -> Ref | None:
             and key.fact.upper != ABSENT
             and not _is_stepped(key.at(key.fact.upper))
         )
-        return ref if (graph.constant(key) in (0, 1) or is_start) and _size_tests(ref) else None
+        return ref if (graph.constant(key) in (0, 1) or is_start) and _is_on_a_size(ref) else None
     changed = graph.mutator(ref) if graph.step(ref) is None else None
     if changed and changed[0] in ("pop", "popleft"):
         given = calls.arguments(changed[1]).positional
         is_oldest = changed[0] == "popleft" or (given and graph.constant(given[0]) in (0, 1))
-        return changed[1] if is_oldest and _size_tests(ref) and not _is_reversed(ref) else None
+        return changed[1] if is_oldest and _is_on_a_size(ref) and not _is_reversed(ref) else None
     return _budget(ref) if changed else None
 
 
@@ -191,6 +192,12 @@ def _size_tests(ref: Ref) -> list[Ref]:
     tests = [*(guard.fact.test for guard in guards_of(ref)), *(loop.test for loop in loops)]
     parts = (each for at in tests if at != ABSENT for each in local.walk(ref.at(at)))
     return [each for each in parts if local.is_operation(each, *_SIZE_TESTS)]
+
+
+def _is_on_a_size(ref: Ref) -> bool:
+    """Tell whether a removal, or the call of the helper that makes it, depends on a size."""
+    calling = (frame.call for frame in callers(ref.scope) if frame.call)
+    return bool(_size_tests(ref)) or any(map(_size_tests, calling))
 
 
 def _is_bounded(call: Ref) -> bool:

@@ -57,7 +57,7 @@ def through_wrappers(draft: Draft, seen: set[object]) -> list[Draft]:
             if key not in seen and frame.call.scope not in (scope, *each.route):
                 seen.add(key)
                 pending.append(_climbed(each, wanted, frame))
-    return found or loose[:1]
+    return found or [each._replace(is_loose=True) for each in loose[:1]]
 
 
 def _callers(wrapper: Scope) -> tuple[Frame, ...]:
