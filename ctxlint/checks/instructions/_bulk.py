@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from ctxlint.checks._evidence import evidence
 from ctxlint.checks._places import folders_above
 from ctxlint.project.files import Project
+from ctxlint.project.reuse import reused
 
 Sort = Literal["generated", "vendored", "minified", "data", "lock"]
 
@@ -71,6 +72,11 @@ class _Attribute(NamedTuple):
 
 def bulky_paths(project: Project, least: int) -> list[Bulk]:
     """Return what holds at least so many bytes that nobody writes by hand, largest first."""
+    rows = reused(project, f"bulky-paths-{least}", lambda own: [b[:] for b in _bulks(own, least)])
+    return [Bulk(*row) for row in rows]
+
+
+def _bulks(project: Project, least: int) -> list[Bulk]:
     survey = _Survey(project, least)
     groups: dict[str, dict[str, Sort]] = {}
     for path, pattern in survey.roll_up():
