@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 
 from ctxlint import __version__, precompiled
-from ctxlint.errors import DEBUG_HINT, CtxlintError
+from ctxlint.errors import DEBUG_HINT, CtxlintError, failure
 from ctxlint.project.cache import user_cache
 from ctxlint.project.listing import anticipate_listing
 
@@ -50,9 +50,7 @@ def run(arguments: list[str]) -> int:
         click.echo(f"ctxlint: {plain(str(error))}", err=True)
         return 2
     except Exception as error:  # Python's own status for a traceback is 1, which means findings.
-        if os.environ.get("CTXLINT_DEBUG"):
-            raise
-        click.echo(f"ctxlint: it failed with {type(error).__name__}. {DEBUG_HINT}", err=True)
+        click.echo(f"ctxlint: {failure('the command', error)}. {DEBUG_HINT}", err=True)
         return 2
 
 

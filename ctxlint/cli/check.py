@@ -84,7 +84,7 @@ def command(
     options = Options(_split(select), _split(ignore), fail_on, show_all, not no_baseline)
     examine = partial(review_project, options=options, paths=project.named or None)
     if hook:
-        from ctxlint.engine.hook import launch_change, review_commit
+        from ctxlint.engine.hook import review_commit, review_with_launch
         from ctxlint.project.changes import pending_commit
 
         commit = pending_commit(project, paths)
@@ -94,17 +94,19 @@ def command(
     if fixed := fix and _fixed(project, examine, unsafe_fixes):
         project = _apply_fixes(fixed)
     with showing_progress():
-        outcome = examine(project)
+        outcome, launches = (
+            review_with_launch(project, options, commit) if hook else (examine(project), None)
+        )
         meter = open_meter(project, model, tokens)
         findings = priced(without_copies(project, outcome.findings), meter)
     if fixed:
         findings = list(map(fixed.without_dropped_fix, findings))
     if findings or not hook or output != "text":
         _echo(_report(project, outcome, findings, output))
-    if hook and not outcome.failures and (change := launch_change(commit)):
+    if launches:
         from ctxlint.report.text_report import launch_change_text
 
-        click.echo(launch_change_text(*change), err=output != "text")
+        click.echo(launch_change_text(*launches), err=output != "text")
     return exit_status(outcome.failures, int(bool(outcome.failing)))
 
 

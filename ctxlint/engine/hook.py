@@ -1,13 +1,16 @@
 """Judges a commit: the findings that involve its files, and whatever it makes fail elsewhere."""
 
+from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
 from ctxlint.engine.focus import focus_on
 from ctxlint.engine.review import Options, Review, review_project
-from ctxlint.errors import CtxlintError
+from ctxlint.errors import CtxlintError, failure
 from ctxlint.findings import Finding
 from ctxlint.project.changes import PendingCommit, parent_commit
 from ctxlint.project.files import Project
+from ctxlint.project.parallel import parallel_map
 from ctxlint.project.reuse import reused
 
 # A change in the launch is told if it is this many tokens, or a fifth of that and this share.
@@ -29,7 +32,23 @@ def review_commit(project: Project, options: Options, commit: PendingCommit) -> 
     )
 
 
-def launch_change(commit: PendingCommit) -> tuple[int, int] | None:
+def review_with_launch(
+    project: Project, options: Options, commit: PendingCommit
+) -> tuple[Review, tuple[int, int] | None]:
+    """Return the commit's review and any notable change in the launch, worked out side by side."""
+
+    def measure() -> tuple[tuple[int, int] | None, list[str]]:
+        try:
+            return _launch_change(commit), []
+        except Exception as error:
+            return None, [failure("measuring the launch", error)]
+
+    jobs: list[Callable[[], Any]] = [lambda: review_commit(project, options, commit), measure]
+    review, (change, failures) = parallel_map(lambda job: job(), jobs)
+    return review._replace(failures=review.failures + failures), change
+
+
+def _launch_change(commit: PendingCommit) -> tuple[int, int] | None:
     """Return the launch's tokens before and after the commit, if they differ by much."""
     after, read = _launch(commit.project)
     if not commit.deletes and commit.paths.isdisjoint(read):

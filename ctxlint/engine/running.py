@@ -1,6 +1,5 @@
 """Calls the checks' functions, on several cores if there is enough to do."""
 
-import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
@@ -11,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 from ctxlint.engine.focus import Focus
 from ctxlint.engine.results import pack, unpack
 from ctxlint.engine.selection import UNCHECKED
-from ctxlint.errors import CtxlintError, unknown
+from ctxlint.errors import CtxlintError, failure, unknown
 from ctxlint.findings import Finding, Problem
 from ctxlint.markdown.prompt_text import PromptText
 from ctxlint.pages import pages
@@ -105,11 +104,8 @@ def guarded(
     try:
         yield from work(*given)
     except Exception as error:
-        if os.environ.get("CTXLINT_DEBUG"):
-            raise
-        why = f"({error})" if isinstance(error, CtxlintError) else f"with {type(error).__name__}"
-        project.note_unchecked(path, f"{step} failed {why}")
-        project.failures.append(f"{step} failed {why}")
+        project.failures.append(failure(step, error))
+        project.note_unchecked(path, project.failures[-1])
 
 
 def _tasks(rules: Sequence[str], texts: Sequence[PromptText]) -> list[_Task]:

@@ -21,10 +21,10 @@ def parallel_map(
 ) -> list[Result]:
     """Return `function(item)` for each item, in order.
 
-    Results must be plain data, which `marshal` can write, and any other effect may be lost. This
-    process takes the first items, and all of them where there is no `fork`. It also does again
-    what a worker failed to deliver, so an exception is raised here. `per_core` is the fewest items
-    that are worth a process, and `step` names the work in the progress display.
+    This process takes the first item, and all of them where there is no `fork`. The other results
+    must be plain data, which `marshal` can write, and their effects may be lost. What a worker
+    fails to deliver is done again here, which is also where its exception is raised. `per_core` is
+    the fewest items that are worth a process, and `step` names the work in the progress display.
     """
     count = min(len(items), MAX_BATCHES)
     batches = [items[len(items) * n // count : len(items) * (n + 1) // count] for n in range(count)]
