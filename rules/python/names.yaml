@@ -80,6 +80,8 @@ occasional: [
   summary, recover, recovery, overflow, emergency, reset, archive, title, preview, fork, resume,
   restore, fallback, undo, rewind,
 ]
+# A request that is made beside the main one.
+errand: [subagent, cron, heartbeat, evaluate, classify, validate, verify, log, observer, test]
 # Code that keeps a history within bounds, or that mends a cut.
 bounding: [context management, trim, prune, truncate, truncation, max turns, max steps, max iterations]
 repairing: [orphan, orphans, orphaned, dangling, unpaired, legal, sanitize, repair]

@@ -36,7 +36,7 @@ BUILT_IN_METHODS = frozenset(
 ) | {"read", "write", "close", "json", "result", "strftime", "isoformat"}
 PURE = frozenset({"len", "sum", "any", "all", "bool", "isinstance", "hasattr", "type", "map"})
 # A method is linked by its name alone if no more than this many unrelated classes have one.
-_FEW_FAMILIES, _FEW_DEFINITIONS = 2, 16
+_FEW_FAMILIES, _FEW_DEFINITIONS = 2, 12
 _MOST_RIVALS = 16
 # What these return can be any of the project's objects.
 _DYNAMIC = ("importlib", "getattr", "typing", "next", "contextvars")

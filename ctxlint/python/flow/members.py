@@ -222,6 +222,8 @@ def _of_instance(instance: Instance, access: Access, name: Any) -> Nodes | None:
         later = cls.field(name, instance)
         # An object that a module keeps is within reach of any code.
         is_shared = not instance.call.frame.root.scope.is_function
+        if not is_shared and _is_filled_in_later(instance, name):
+            return *found, later
         return (*found, later) if is_shared and writes.writes(later) else found
     given = record_argument(instance, name)
     if given and not instance.arguments.spreads:
@@ -230,6 +232,17 @@ def _of_instance(instance: Instance, access: Access, name: Any) -> Nodes | None:
     if declared and _is_defined(declared):
         return _bound(declared, instance.built, None)
     return (*given, declared) if declared else given or (cls.field(name, instance.built),)
+
+
+def _is_filled_in_later(record: Instance, name: str) -> bool:
+    """Recognise the field of a record that is made without it, for other code to set."""
+    is_left_out = name in record_fields(record.cls) and not record_argument(record, name)
+    if not is_left_out or classes.method(record.cls, "__init__"):
+        return False
+    return any(
+        write.value.scope.owner is not record.cls
+        for write in writes.writes(record.cls.field(name, record))
+    )
 
 
 def record_argument(instance: Instance, name: str) -> Nodes:

@@ -24,10 +24,11 @@ from ctxlint.python.flow.nodes import (
     anchor,
     context_of,
     part,
+    place_of,
     remembered,
 )
 from ctxlint.python.flow.program import Scope
-from ctxlint.python.flow.writes import Write, writes
+from ctxlint.python.flow.writes import Write, first_values, writes
 
 # The one call that is meant of each function, where a request comes through wrappers.
 Route = Mapping[Scope, Frame]
@@ -200,20 +201,22 @@ def _of_field(field: Field) -> tuple[Edge, ...]:
 
 def _may_reach(write: Write, holder: Instance | None) -> bool:
     """Tell two objects of one class apart, by the receivers of the method that writes."""
-    if (
-        holder is None
-        or holder.call is None
-        or not write.value.scope.owner
-        or is_widely_used(write.value.scope)
-    ):
+    method = write.value.scope
+    if not holder or not holder.call or not method.owner or is_widely_used(method):
         return True
-    place = holder.call.scope, holder.call.index
-    for frame in (every := callers(write.value.scope)):
-        options = near_origins(frame.receiver) if frame.receiver else ()
-        made = [each.call for each in options if isinstance(each, Instance)]
-        if not made or any(call is None or (call.scope, call.index) == place for call in made):
+    receivers = [frame.receiver for frame in callers(method) if frame.receiver]
+    return not receivers or any(_may_be(receiver, holder) for receiver in receivers)
+
+
+def _may_be(node: Node, made: Instance) -> bool:
+    for leaf in graph.leaves(node):
+        start = first_values(leaf) if isinstance(leaf, Field) else [leaf]
+        options = [each for value in start for each in graph.leaves(value)]
+        if not all(
+            isinstance(e, Instance) and e.call and place_of(e) != place_of(made) for e in options
+        ):
             return True
-    return not every
+    return False
 
 
 def _of_call(call: Ref) -> tuple[Edge, ...]:

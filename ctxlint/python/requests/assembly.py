@@ -295,6 +295,9 @@ def _name_of(node: Node) -> str:
         return f"self.{node.name}" if node.owner.is_class else node.name
     if isinstance(node, Carried | Digest):
         return _name_of(node.start if isinstance(node, Carried) else node.messages)
-    if isinstance(fact := fact_of(node), model.Parameter | model.LoopStart):
+    if (
+        isinstance(fact := fact_of(node), model.Parameter | model.LoopStart | model.LoopEnd)
+        and fact.name.isidentifier()
+    ):
         return fact.name
     return node.code[:_LONGEST_NAME] if isinstance(node, Ref | TemplateExpression) else ""

@@ -11,6 +11,7 @@ from ctxlint.python.facts import model
 from ctxlint.python.flow import graph
 from ctxlint.python.flow.nodes import Node, Ref, place_of
 from ctxlint.python.flow.program import MAX_FRAMES, Program, TooLarge
+from ctxlint.python.libraries.names import suggests
 from ctxlint.python.requests import inferred_sinks, markers, named_sinks, observations
 from ctxlint.python.requests.assembly import Assembled, assemble, lay_out
 from ctxlint.python.requests.drafts import Draft
@@ -20,6 +21,7 @@ from ctxlint.python.requests.wrappers import through_wrappers
 from ctxlint.python.text.pieces import Literal, Piece, Probe
 from ctxlint.source import Span
 
+_SURENESS = {"sdk": 2, "shape": 1, "name": -1}
 _ASIDES = (
     "examples",
     "example",
@@ -144,9 +146,14 @@ def _is_worth_listing(request: Request) -> bool:
 
 def _rank(request: Request) -> tuple[object, ...]:
     """A conversation with tools is sent far more often than a one-off call beside it."""
-    size = sum(len(segment.text or "") for segment in request.segments)
+    parts = {each.part for each in request.segments if each.text or each.part == "tools"}
     has_history = any(segment.repeats for segment in request.segments)
-    has_tools = any(segment.part == "tools" for segment in request.segments)
-    weight = size * (4 if has_history else 1) * (3 if has_tools else 1)
-    is_aside = any(word in request.span.path.split("/")[:-1] for word in _ASIDES)
-    return is_aside or request.is_unused, request.evidence == "name", -weight
+    folders = (request.caller or request.span).path.split("/")[:-1]
+    is_aside = request.is_unused or any(folder in _ASIDES for folder in folders)
+    is_errand = any(
+        suggests(kind, request.function) for kind in ("compacting", "occasional", "errand")
+    )
+    is_empty = "system" not in parts
+    size = sum(len(segment.text or "") for segment in request.segments)
+    signs = has_history * 2 + ("tools" in parts) + _SURENESS[request.evidence]
+    return not size, is_aside, is_errand, is_empty, -signs, -size

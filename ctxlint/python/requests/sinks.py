@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ctxlint.python.facts import model
 from ctxlint.python.facts.files import SourceFile
@@ -27,6 +27,7 @@ from ctxlint.python.libraries.tables import Sink
 from ctxlint.python.requests.drafts import Draft
 
 _COMMON = 8  # Files. A name in more counts only beside the name of its package.
+_INCIDENTAL = re.compile(r"\.(?:__init__|with_\w+_response)\b")
 _HTTP = Sink(
     "http", (), tools=("tools",), system=("system", "instructions"), messages=("messages",)
 )
@@ -135,35 +136,40 @@ def _by_subclasses(
 
 
 def _is_sink(sink: Sink, name: str, callee: Node, given: Arguments, is_imported: bool) -> bool:
-    def has(keyword: str) -> bool:
-        found = [leaf for node in place(given, keyword) for leaf in graph.leaves(node)]
-        # Any keyword may be in a `**kwargs` that is only passed on.
-        is_sure = keyword in given.keywords or any(
-            not isinstance(e, Part | External) or getattr(e, "key", keyword) != keyword
-            for e in found
-        )
-        return is_sure or (bool(found) and is_imported)
-
-    if sink.needs and not any(map(has, sink.needs)):
-        return False
-    written = local.dotted(callee) if isinstance(callee, Ref) else ""
-    options = graph.leaves(callee)
+    written, options = local.dotted(callee) if isinstance(callee, Ref) else "", graph.leaves(callee)
     if not sink.sdk:  # One that the settings name.
-        return f".{written}".endswith(f".{name}")
+        return _ends_with(written, name)
     if options and all(isinstance(each, Function | Class) for each in options):
         return False
-    known = set(filter(None, map(calls.qualified_name, options)))
-    is_signed = any(map(has, sink.signs))
-    if not known and not is_signed:
-        known = set(filter(None, map(calls.qualified_name, origins.near_origins(callee))))
-    for each in known:
-        plain = re.sub(r"\.(?:__init__|with_\w+_response)\b", "", each)
-        if each.partition(".")[0].removesuffix("_core") in sink.packages and plain.endswith(
-            f".{name}"
-        ):
-            return True
-    spelled = (re.sub(r"\.with_\w+_response\b", "", f".{each}") for each in (written, *known))
-    return is_signed and any(each.endswith(f".{name}") for each in spelled)
+    if sink.needs and not any(_has(given, keyword, False) for keyword in sink.needs):
+        return False
+    known = list(filter(None, map(calls.qualified_name, options)))
+    if _is_from_package(known, sink, name):
+        return True
+    is_named = any(_ends_with(each, name) for each in (written, *known))
+    if is_named and any(_has(given, keyword, is_imported) for keyword in sink.signs):
+        return True
+    far = () if known else map(calls.qualified_name, origins.near_origins(callee))
+    return _is_from_package(far, sink, name)
+
+
+def _is_from_package(names: Iterable[str], sink: Sink, name: str) -> bool:
+    own = (each for each in names if each.partition(".")[0].removesuffix("_core") in sink.packages)
+    return any(_ends_with(each, name) for each in own)
+
+
+def _ends_with(dotted: str, name: str) -> bool:
+    return f".{_INCIDENTAL.sub('', dotted)}".endswith(f".{name}")
+
+
+def _has(given: Arguments, keyword: str, is_likely: bool) -> bool:
+    """With `is_likely`, a `**kwargs` that is only passed on is taken to hold the keyword."""
+    if keyword in given.keywords or (is_likely and given.spreads):
+        return True
+    found = (leaf for node in place(given, keyword) for leaf in graph.leaves(node))
+    return any(
+        not isinstance(e, Part | External) or getattr(e, "key", keyword) != keyword for e in found
+    )
 
 
 def _payloads(program: Program) -> Iterator[Draft]:

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from ctxlint.caching.sizes import plain_tool
 from ctxlint.prompt import Cause, Confidence
 from ctxlint.python.facts import model
 from ctxlint.python.facts.model import ABSENT
-from ctxlint.python.flow import calls, graph, local, members, origins
+from ctxlint.python.flow import calls, classes, graph, local, members, origins
 from ctxlint.python.flow.nodes import (
     Arguments,
     Class,
@@ -49,14 +50,31 @@ def tools_of(items: list[Item]) -> Iterator[Tool]:
         options = graph.leaves(item.node)
         if any(map(graph.is_open, options)):
             options = origins.origins(item.node)
-        found = [tool for leaf in options if (tool := _tool(leaf)).data]
+        kinds = [kind for leaf in options for kind in _kinds(leaf)]
+        found = [tool for leaf in (*kinds, *options) if (tool := _tool(leaf)).data]
         # One expression is one tool, unless it stands for any item of a registry.
-        for tool in found if item.whole else sorted(found, key=lambda e: -len(e.pieces))[:1]:
-            if (key := repr(tool.data)) not in seen and not item.is_other_branch:
+        for tool in (
+            found if item.whole or kinds else sorted(found, key=lambda e: -len(e.pieces))[:1]
+        ):
+            if (
+                key := plain_tool(tool.data)["name"] or repr(tool.data)
+            ) not in seen and not item.is_other_branch:
                 seen.add(key)
                 yield tool._replace(marker=marker_of(item.node))
         if not found and not item.is_other_branch:
             yield Tool(item.node, {}, [])
+
+
+def _kinds(leaf: Node) -> list[Node]:
+    """Return each kind of tool, where one is known only as some object of a base class."""
+    holder = leaf.frame.receiver if isinstance(leaf, Ref) and leaf.frame.receiver else leaf
+    bases = (each.cls for each in classes.types_of(holder) if not each.is_exact)
+    return [_class_of(each) for base in bases for each in classes.subclasses(base)]
+
+
+@remembered(Node())
+def _class_of(cls: Scope) -> Node:
+    return Instance(cls)
 
 
 def gates_of(node: Node, items: list[Item], context: Context) -> list[Cause]:
@@ -174,7 +192,7 @@ def _plain(evaluator: Evaluator, node: Node, pieces: list[Piece], depth: int) ->
     options = graph.leaves(node)
     if depth and any(map(graph.is_open, options)):
         options = origins.near_origins(node)
-        node = options[0] if len(options) == 1 else node
+        node = options[0] if options else node
     kinds = [(leaf, kind) for leaf in options if (kind := _container(leaf))]
     if not kinds or depth > _DEEPEST:
         found = evaluator.value(node) if depth else ()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ctxlint.python.facts import model
 from ctxlint.python.flow import graph, local, origins
-from ctxlint.python.flow.nodes import Carried, Field, Node, Nodes, Ref, anchor, fact_of
+from ctxlint.python.flow.nodes import Carried, Field, Node, Nodes, Ref, anchor, fact_of, place_of
 from ctxlint.python.libraries.names import suggests
 from ctxlint.python.requests.blocks import Block, blocks, marker_of, rank, with_others
 from ctxlint.python.requests.drafts import Draft
@@ -107,7 +107,8 @@ def _kept_system(
     starts = [
         _leading(lists.items(each)) for each in origins.origins(kept) if not graph.is_open(each)
     ]
-    options = [(items, _system(items, evaluator)) for items in starts if items]
+    distinct = {place_of(items[0].node): items for items in reversed(starts) if items}
+    options = [(items, _system(items, evaluator)) for items in reversed(distinct.values())]
     items, system = max(options, key=lambda e: rank(e[1]), default=([], []))
     stored = [
         b._replace(

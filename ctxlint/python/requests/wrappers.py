@@ -53,7 +53,11 @@ def through_wrappers(draft: Draft, seen: set[object]) -> list[Draft]:
         first = [(p.origin.scope, p.origin.index) for p in wanted.own if isinstance(p.origin, Ref)]
         for frame in frames:
             assert frame.call
-            key = frame.call, *first[:1]
+            key = (
+                frame.call,
+                *first[:1],
+                draft.evidence != "sdk" and wanted.adds_messages and draft.anchor,
+            )
             if key not in seen and frame.call.scope not in (scope, *each.route):
                 seen.add(key)
                 pending.append(_climbed(each, wanted, frame))

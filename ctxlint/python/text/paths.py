@@ -142,5 +142,14 @@ def _of_call(call: Ref) -> Iterable[str]:
 
 
 def _joined(nodes: Iterable[Node], separator: str) -> Iterable[str]:
-    options = [spellings(node) or (ANY,) for node in nodes]
+    *leading, last = [*nodes] or [Data("")]
+    names = spellings(last) or (ANY,)
+    # A whole file name is found by itself, without a search for the callers that give its folder.
+    is_whole = separator and all("." in name and ANY not in name for name in names)
+    known = (not (is_whole and any(map(graph.is_open, graph.leaves(node)))) for node in leading)
+    options = [
+        (spellings(n) if is_known else ()) or (ANY,)
+        for n, is_known in zip(leading, known, strict=True)
+    ]
+    options.append(names)
     return (separator.join(each) for each in islice(product(*options), _MOST))
