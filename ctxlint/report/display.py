@@ -4,7 +4,7 @@ import os
 import re
 
 from ctxlint.credentials import redact
-from ctxlint.findings import Cost, Finding
+from ctxlint.findings import Cost, Finding, plural
 from ctxlint.project.files import Project, per_project
 
 # Control characters, lone surrogates, line separators and marks that reorder a line.
@@ -58,7 +58,8 @@ def tokens(count: int, exact: bool) -> str:
 
 def describe_cost(cost: Cost) -> str:
     """Return words such as "at least ~1,840 tokens per request ($10.58 per 1,000 requests)"."""
-    words = f"{'at least ' * cost.at_least}{tokens(cost.tokens, cost.exact)} tokens per {cost.per}"
+    size = f"{'' if cost.exact else '~'}{plural(cost.tokens, 'token')}"
+    words = f"{'at least ' * cost.at_least}{size} per {cost.per}"
     if cost.usd is None:
         return words
     return (
