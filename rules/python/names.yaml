@@ -54,6 +54,12 @@ live: [
   todo, todos, scratchpad, git status, token usage, context usage, tokens used, remaining, progress,
   current state, entity states,
 ]
+# A library's method that changes a file or store, and one that also returns a new count.
+writing: [
+  write, set$, hset$, setex$, put$, add$, upsert$, insert, update one$, save$, rpush$, lpush$, sadd$,
+  add texts$, add documents$,
+]
+counting: [incr$, incrby$, hincrby$]
 # A function that shows a time or an id in another form.
 formatting: [
   format, strftime, isoformat, localize, localtime, fromtimestamp, astimezone, b64encode, sha256,

@@ -7,7 +7,7 @@ from itertools import filterfalse
 
 from ctxlint.python.facts import model
 from ctxlint.python.facts.files import SourceFile
-from ctxlint.python.flow import calls, classes, graph, spellings
+from ctxlint.python.flow import calls, classes, graph, local, spellings
 from ctxlint.python.flow.nodes import (
     Access,
     Arguments,
@@ -48,6 +48,13 @@ def callers(scope: Scope) -> tuple[Frame, ...]:
         reached = calls.targets(call) if is_direct else calls.callable_parts(graph.leaves(callee))
         own = (each for each in reached if isinstance(each, Function) and each.scope is scope)
         found += (calls.enter(each, given, call) for each in list(own)[:1])
+    if not found:
+        found += (
+            frame
+            for call in _indirect_calls(scope)
+            for frame in calls.frames(call)
+            if frame.scope is scope
+        )
     return tuple(filter(None, found))
 
 
@@ -100,10 +107,12 @@ def uses(
     # A class is named in many annotations, and is seldom passed to be called later.
     is_class = name.lstrip("_")[:1].isupper() or name == "cls"
     use = spellings.CALLED if is_class else spellings.CALLED_OR_PASSED
-    for scope in within or program.scopes_using(files, name, use):
+    users = within or program.scopes_using(files, name, use)
+    for scope in users:
         yield from uses_in(scope, name)
     word = name.encode(errors="replace")
     renamed = {new.decode() for file in files for old, new in file.aliases if old == word != new}
+    renamed.update(alias for scope in users for alias in _other_names(scope, name))
     for alias in sorted(renamed):
         for scope in program.scopes_using(program.files_with(alias), alias, use):
             yield from uses_in(scope, alias)
@@ -159,14 +168,71 @@ def _deferred(call: Ref, named: set[int]) -> Iterator[tuple[Ref, Node, Arguments
 def _inside_helper(call: Ref, function: Node, depth: int = 0) -> Iterator[Arguments]:
     """Yield the arguments with which one of the project's helpers calls a function."""
     for frame in calls.frames(call)[:2] if depth < _HELPERS else ():
-        held = {at for at in frame.body.parameters if function in (graph.step(frame.ref(at)) or ())}
-        for at, fact in enumerate(frame.body.facts) if held else ():
-            if type(fact) is model.Call and fact.callee in held:
-                yield calls.arguments(frame.ref(at))
-            elif type(fact) is model.Call and (passed := held.intersection(fact.arguments)):
-                inner, given = frame.ref(at), frame.ref(min(passed))
-                later = calls.deferred(inner) if calls.role(inner) == "defer" else None
-                yield from [later[1]] if later else _inside_helper(inner, given, depth + 1)
+        given = (
+            at for at in frame.body.parameters if function in (graph.step(frame.ref(at)) or ())
+        )
+        names = {frame.ref(at).fact.name for at in given}
+        for inner in map(
+            frame.ref, (ref.index for ref in frame.scope.refs(model.Call)) if names else ()
+        ):
+            callee, *others = local.operands(inner)
+            passed = [each for each in others if _is_variable(each, names)]
+            if _is_variable(callee, names):
+                yield calls.arguments(inner)
+            elif passed and calls.role(inner) == "defer":
+                yield from (later[1] for later in [calls.deferred(inner)] if later)
+            elif passed:
+                yield from _inside_helper(inner, passed[0], depth + 1)
+
+
+def _is_variable(ref: Ref, names: set[str]) -> bool:
+    return isinstance(ref.fact, model.Parameter | model.LoopStart) and ref.fact.name in names
+
+
+def _indirect_calls(scope: Scope) -> Iterator[Ref]:
+    """Yield the calls that may reach a function without its name: `getattr`'s, and a factory's."""
+    if scope.owner and b"getattr" in scope.file.words:
+        for each in scope.program.scopes_using([scope.file], "getattr", spellings.CALLED):
+            yield from (
+                call
+                for call in each.refs(model.Call)
+                if type(call.at(call.fact.callee).fact) is model.Call
+            )
+    parent = scope.parent
+    if (
+        parent
+        and parent.is_function
+        and any(getattr(e, "scope", None) is scope for e in graph.leaves(calls.result(parent.root)))
+    ):
+        for made in (frame.call for frame in callers(parent) if frame.call):
+            yield from (
+                call for call in made.scope.refs(model.Call) if call.fact.callee == made.index
+            )
+
+
+@remembered(False)
+def is_listed(scope: Scope) -> bool:
+    """Tell whether a function is an entry of a table of functions, as a tool often is."""
+    users = scope.program.scopes_using([scope.file], scope.name, spellings.CALLED_OR_PASSED)
+    values = (
+        each
+        for user in users
+        for ref in user.refs(model.Mapping)
+        for each in local.keys(ref).values()
+    )
+    return any(getattr(each.fact, "name", "") == scope.name for each in values)
+
+
+def _other_names(scope: Scope, name: str) -> Iterator[str]:
+    """Yield each variable or field that a function is assigned to, as in `go = send`."""
+    facts = scope.body.facts
+    held = [(store.name, store.value) for store in scope.body.stores]
+    held += scope.body.variables.items() if not scope.is_function else ()
+    return (
+        new
+        for new, at in held
+        if type(facts[at]) in _NAMED and getattr(facts[at], "name", "") == name != new
+    )
 
 
 def _around(scope: Scope) -> list[Scope] | None:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ctxlint.python.facts import model
 from ctxlint.python.facts.model import ABSENT, CAPTURED, RECEIVER
-from ctxlint.python.flow import classes, graph, members, spellings, variables
+from ctxlint.python.flow import classes, graph, local, members, spellings, variables
 from ctxlint.python.flow.nodes import (
     Access,
     Arguments,
@@ -21,6 +21,7 @@ from ctxlint.python.flow.nodes import (
     Instance,
     Node,
     Nodes,
+    Pair,
     Part,
     Ref,
     Super,
@@ -140,7 +141,13 @@ def targets(call: Ref) -> Nodes:
         return found
     if not found and classes.types_of(holder):
         return ()
-    namesakes = [each for each in _methods_named(call.scope.program, name) if _fits(each, call)]
+    # A module that is imported by its name at run time has functions, and not methods.
+    is_module = library.startswith("importlib") and library.count(".") == 2
+    named = (
+        each for each in _methods_named(call.scope.program, name) if bool(each.owner) != is_module
+    )
+    namesakes = [each for each in named if is_module or _fits(each, call)]
+    holder = None if is_module else holder
     families = {classes.ancestry(each.owner)[-1] for each in namesakes if each.owner}
     if len(families) > _FEW_FAMILIES and not found:
         return ()
@@ -295,7 +302,12 @@ def _library_result(call: Ref) -> Nodes | None:
         return key or part(holder, Access.ANY_VALUE), *others[:1]
     if known == "getattr" and first and others:
         name = graph.constant(others[0])
-        return (*members.attribute(first, name, call), *others[1:]) if name else None
+        names = [name] if name else _methods_spelt_like(first, others[0])
+        return (
+            (*(e for n in names for e in members.attribute(first, n, call)), *others[1:])
+            if names
+            else None
+        )
     if known == "next" and first:
         return part(first, Access.EACH), *others
     if known in ("items", "values", "enumerate") and (base := subject(call)):
@@ -318,13 +330,34 @@ def _library_result(call: Ref) -> Nodes | None:
     return None
 
 
+def _methods_spelt_like(holder: Node, name: Node) -> list[str]:
+    """Return the methods that `f"send_{kind}"` may name."""
+    starts = (
+        leaf.at(leaf.fact.operands[0])
+        for leaf in graph.leaves(name)
+        if isinstance(leaf, Ref) and local.is_operation(leaf, "text", "Add")
+    )
+    prefixes = tuple(
+        text for text in map(graph.constant, starts) if isinstance(text, str) and text.strip("_")
+    )
+    own = (each for kind in classes.types_of(holder) for each in classes.ancestry(kind.cls))
+    return [name for cls in own for name in cls.body.variables if name.startswith(prefixes)]
+
+
 def _default_value(call: Ref) -> Nodes | None:
     given = arguments(call)
     if factory := given.keywords.get("default_factory"):
-        reached = callable_parts(graph.leaves(factory))
-        entered = (enter(each, Arguments(), call) for each in reached if isinstance(each, Function))
-        return results(call, reached, tuple(filter(None, entered))) or None
+        return made_by(call, factory)
     return argument(given, "default", 0) or None
+
+
+def made_by(call: Ref, factory: Node) -> Nodes:
+    """Return what a library gets when it calls a factory with no arguments."""
+    options = graph.leaves(factory)
+    if any(isinstance(each, External) and each.name in ("list", "dict") for each in options):
+        return (Pair(),)
+    reached = callable_parts(options)
+    return results(call, reached, enter_all(reached, Arguments(), call)) or (factory,)
 
 
 def _super(call: Ref) -> Nodes | None:
@@ -346,7 +379,7 @@ def _methods_named(program: Program, name: str) -> list[Scope]:
         files = [file for file in program.files_with(name) if header in file.data]
         few = files if len(files) <= _FEW_DEFINITIONS else []
         scopes = program.scopes_using(few, name, spellings.DEFINED)
-        program.known[key] = [each for each in scopes if each.name == name and each.owner]
+        program.known[key] = [each for each in scopes if each.name == name and each.is_function]
     found: list[Scope] = program.known[key]
     return found
 

@@ -95,6 +95,8 @@ def _of_expression(ref: Ref, access: Access, key: Any) -> Nodes | None:
     if role == "dict":
         merged = given._replace(positional=(), spreads=(*given.positional, *given.spreads))
         return _of_arguments(merged, access, key)
+    if role == "defaultdict" and access is not Access.EACH:
+        return calls.made_by(ref, given.positional[0]) if given.positional else ()
     if role in COPIES:
         source = calls.subject(ref)
         return (part(source, access, key),) if source else ()

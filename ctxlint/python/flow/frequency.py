@@ -31,6 +31,7 @@ class RequestPath:
         # The conversation began before this prompt was built, so each turn builds it again.
         self._has_outer_history = has_outer_history
         self._is_agent = is_agent
+        self.scopes = [site.scope for site in sites]  # The builder, and the wrappers below it.
         self._sites: dict[Scope, list[Ref]] = {site.scope: [site] for site in sites}
         # The calls that send many requests each: they build an agent, or lead to a loop.
         looped = accumulate((bool(local.loops_around(s)) for s in sites), or_, initial=is_agent)

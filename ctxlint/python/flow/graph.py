@@ -12,7 +12,7 @@ from typing import Any
 
 from ctxlint.python.facts import model
 from ctxlint.python.facts.model import ABSENT, MUTATORS, RECEIVER
-from ctxlint.python.flow import calls, local, members, variables
+from ctxlint.python.flow import calls, local, members, origins, variables
 from ctxlint.python.flow.conditions import truth
 from ctxlint.python.flow.nodes import (
     Access,
@@ -100,6 +100,9 @@ def mutator(node: Node) -> tuple[str, Ref] | None:
     if isinstance(node, Ref) and type(node.fact) is model.Passed:
         call = node.at(node.fact.call)
         name = calls.method_name(call) if node.fact.slot == RECEIVER else calls.role(call)
+        is_printed = name == "print" and call.fact.names[node.fact.slot] == "file"
+        if is_printed:
+            return "write", call
         if name in MUTATORS or name == "shuffle":
             return name, call
     return None
@@ -201,12 +204,21 @@ def _inside(frame: Frame, number: int) -> list[model.Fact]:
     return frame.body.facts[loop.first : loop.end]
 
 
+def _hooks(call: Ref) -> tuple[Frame, ...]:
+    """Return the frames of `hook(x)`, where the hook is an item of a registry."""
+    callee = call.at(call.fact.callee)
+    if type(callee.fact) is not model.LoopItem or not calls.is_open(call):
+        return ()
+    reached = calls.callable_parts(origins.near_origins(callee))
+    return calls.enter_all(reached, calls.arguments(call), call)
+
+
 def _passed(ref: Ref) -> Nodes | None:
     base, call = ref.at(ref.fact.base), ref.at(ref.fact.call)
     changes = mutator(ref)
     if not changes and variables.is_any_self(base):
         return (base,)
-    frames = calls.frames(call)
+    frames = calls.frames(call) or _hooks(call)
     if changes and not (frames and not frames[0].is_guess):
         return None
     after = (calls.argument_after(frame, ref.fact.slot) or base for frame in frames)

@@ -12,7 +12,10 @@ from ctxlint.python.flow.nodes import Ref, remembered
 
 def operands(ref: Ref) -> list[Ref]:
     """Return the expressions that one is made from."""
-    return [ref.at(at) for at in operand_indices(ref.fact) if at != ABSENT]
+    fact, indices = ref.fact, operand_indices(ref.fact)
+    if type(fact) is model.LoopEnd:
+        indices += (ref.frame.body.loops[fact.loop].ends[fact.name],)
+    return [ref.at(at) for at in indices if at != ABSENT]
 
 
 def operand_indices(fact: Any) -> tuple[int, ...]:

@@ -109,6 +109,7 @@ class Program:
         self.known: dict[Any, Any] = {}
         self.frames = 0
         self.senders: set[Scope] = set()  # The functions that call a model, and return its reply.
+        self.sends: set[object] = set()  # The places of those calls.
         self._modules: dict[str, Scope] = {}
         self._externals: dict[str, External] = {}
         self._by_word: dict[str, list[SourceFile]] = {}

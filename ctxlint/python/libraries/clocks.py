@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from ctxlint.prompt import Change
+from ctxlint.prompt import CHANGES, Change
 
 _FIELDS: dict[str, Change] = {
     **dict.fromkeys(("date", "year", "month", "day", "weekday", "isoweekday", "days"), "day"),
@@ -37,3 +37,10 @@ def of_start(length: int) -> Change:
 def of_rounding(fields: Collection[str]) -> Change:
     """Judge `replace(minute=0, second=0)`."""
     return "day" if "hour" in fields else "hour" if "minute" in fields else "request"
+
+
+def of_code(code: str) -> Change:
+    """Judge a placeholder such as `{now:%d %b}` or `{{ now.date() }}`."""
+    fields = [of_field(name) for name in re.findall(r"[.|]\s*(\w+)", code)]
+    has_pattern = "%" in code and not code.startswith(("%", "{%"))
+    return min([of_pattern(code) if has_pattern else "request", *fields], key=CHANGES.index)

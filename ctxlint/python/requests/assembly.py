@@ -177,7 +177,9 @@ def _made_from(node: Node, route: origins.Route) -> Iterator[Node]:
             )
         elif isinstance(leaf, Ref) and type(leaf.fact) is model.Call and calls.role(leaf) == "text":
             yield from _made_from(calls.subject(leaf) or leaf.scope.program.unknown, route)
-        elif graph.is_open(leaf) and not isinstance(anchor(leaf), Field):
+        elif not isinstance(anchor(leaf), Field) and (
+            graph.is_open(leaf) or calls.calls_among([anchor(leaf)])
+        ):
             yield leaf
 
 
@@ -189,7 +191,7 @@ def _tool_segments(
         cause
         for node in draft.tools
         for cause in (
-            *orders.causes_of(node, Hole(node), context),
+            *orders.causes_of(node, Hole(node, Probe.ORDER), context),
             *tools.gates_of(node, items, context),
         )
     ]

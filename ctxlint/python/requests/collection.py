@@ -69,7 +69,8 @@ class _Builder:
 
     def build(self) -> list[Assembled]:
         program, sent = self.program, sdk_drafts(self.program)
-        calling = (d for d in sent if d.evidence == "sdk" and d.messages and not d.is_conversation)
+        calling = [d for d in sent if d.evidence == "sdk" and d.messages and not d.is_conversation]
+        program.sends.update(place_of(draft.anchor) for draft in calling)
         program.senders.update(draft.anchor.scope for draft in calling)
         # Providers are alternatives to each other. One that marks its prompts shows most.
         marking = {mark.scope.file for mark, _ in marks(program)}

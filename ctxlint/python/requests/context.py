@@ -9,13 +9,14 @@ from ctxlint.project.python_settings import PythonSettings
 from ctxlint.prompt import Cause, Change, Confidence, Kind
 from ctxlint.python.facts import model
 from ctxlint.python.flow import graph
+from ctxlint.python.flow.callers import is_listed
 from ctxlint.python.flow.frequency import RequestPath
 from ctxlint.python.flow.nodes import Carried, Digest, Field, Node, Ref, anchor
 from ctxlint.python.flow.origins import MAX_COST, Route
 from ctxlint.python.flow.program import Scope
 from ctxlint.python.flow.slices import Trail
 from ctxlint.python.libraries.names import suggests
-from ctxlint.python.text.pieces import Hole
+from ctxlint.python.text.pieces import Hole, Probe
 from ctxlint.source import Span
 
 _MOST_STEPS = 6
@@ -42,7 +43,13 @@ def is_decorated(kind: str, scope: Scope) -> bool:
         names = tuple(
             n for n in names if ("." in n or "_" in n) and not (is_program and "command" in n)
         )
-    return any(suggests(kind, name) for name in names)
+    is_in_a_table = (
+        kind == "tool"
+        and scope.is_function
+        and bool(scope.body.changed or scope.body.stores)
+        and is_listed(scope)
+    )
+    return is_in_a_table or any(suggests(kind, name) for name in names)
 
 
 def cause_at(
@@ -108,6 +115,12 @@ def _steps(trail: Trail, hole: Hole) -> tuple[Span, ...]:
             and changed[0] == "extend"
         ):
             found.append(replace(each.node.span, label="it is added here"))
+        elif (
+            hole.probe is Probe.ORDER
+            and isinstance(each.node, Ref)
+            and type(each.node.fact) is model.Choice
+        ):
+            found.append(replace(each.node.span, label="it is used here"))
         elif before and isinstance(each.node, Ref) and each.node.frame.call is before.node:
             found.append(_coming_back(each.node))
     if hole.placeholder and hole.entry:
@@ -116,7 +129,7 @@ def _steps(trail: Trail, hole: Hole) -> tuple[Span, ...]:
     while isinstance(inner, Ref) and inner.frame.call and len(found) < _MOST_STEPS:
         found.append(_coming_back(inner))
         inner = inner.frame.call
-    return tuple(first_line(span) for span in found[:_MOST_STEPS] if not span.is_whole_file)
+    return tuple(first_line(span) for span in found if not span.is_whole_file)[:_MOST_STEPS]
 
 
 def _coming_back(ref: Ref) -> Span:

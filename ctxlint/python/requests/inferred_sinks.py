@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from ctxlint.python.facts import model
 from ctxlint.python.facts.model import ABSENT
-from ctxlint.python.flow import calls, graph, local
+from ctxlint.python.flow import calls, graph, local, origins
 from ctxlint.python.flow.callers import callers
 from ctxlint.python.flow.containers import ADDERS
-from ctxlint.python.flow.nodes import Node, Nodes, Ref
+from ctxlint.python.flow.nodes import Node, Nodes, Ref, place_of
 from ctxlint.python.flow.program import Program
 from ctxlint.python.libraries.names import suggests
 from ctxlint.python.requests.drafts import Draft
@@ -29,6 +28,7 @@ _PROMPT_LENGTH = 200  # Characters in one piece.
 _FILLING = frozenset(
     {"partial", "invoke", "ainvoke", "stream", "astream", "format_messages", "format"}
 )
+_LONGEST_CHAIN = 6
 _CARRIERS = (model.Sequence, model.Choice, model.LoopStart, model.LoopEnd, model.Returns)
 
 
@@ -165,24 +165,25 @@ def _fillers(holders: list[Ref]) -> tuple[Ref, ...]:
     if not made:
         return ()
     scope = made[0].scope
-    names = [name for name, at in scope.body.variables.items() if at >= made[0].index]
-    others = (
-        []
-        if scope.is_function
-        else [
-            each
-            for name in names
-            for each in scope.program.scopes_matching([scope.file], rf"\b{re.escape(name)}\b")
-        ]
-    )
-    found = []
-    for each in dict.fromkeys([scope, *others]):
-        for call in each.refs(model.Call):
-            holder = calls.receiver(call)
-            if holder and calls.method_name(call) in _FILLING and _reaches(holder, made[0]):
-                found.append(call)
-    return tuple(found)
+    others = scope.program.scopes_matching([scope.file], rf"\.(?:{'|'.join(sorted(_FILLING))})\(")
+    every = (call for each in dict.fromkeys([scope, *others]) for call in each.refs(model.Call))
+    filling = (call for call in every if calls.method_name(call) in _FILLING)
+    return tuple(call for call in filling if _holds(calls.receiver(call), place_of(made[0])))
 
 
-def _reaches(holder: Ref, template: Ref) -> bool:
-    return any(template in graph.leaves(each) for each in local.walk(holder))
+def _holds(chain: Node | None, template: object, depth: int = 0) -> bool:
+    """Tell whether a template is the start of a chain such as `template.partial(...) | model`."""
+    for leaf in origins.near_origins(chain) if chain and depth < _LONGEST_CHAIN else ():
+        if place_of(leaf) == template:
+            return True
+        is_call = isinstance(leaf, Ref) and type(leaf.fact) is model.Call
+        inner = (
+            [calls.receiver(leaf)]
+            if isinstance(leaf, Ref) and is_call
+            else local.operands(leaf)
+            if isinstance(leaf, Ref) and local.is_operation(leaf, "BitOr")
+            else []
+        )
+        if any(_holds(each, template, depth + 1) for each in inner):
+            return True
+    return False

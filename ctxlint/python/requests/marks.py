@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ctxlint.python.facts import model
 from ctxlint.python.facts.model import ABSENT
-from ctxlint.python.flow import graph, local
+from ctxlint.python.flow import graph, local, spellings
 from ctxlint.python.flow.nodes import Field, Part, Ref, fact_of, remembered
 from ctxlint.python.flow.program import Program, Scope
 from ctxlint.python.libraries.names import suggests
@@ -50,11 +50,20 @@ def _is_of_messages(ref: Ref) -> bool:
 
 @remembered(())
 def marking_scopes(program: Program) -> list[Scope]:
-    return program.scopes_matching(program.files_with(KEY), rf"{KEY}\b")
+    found = program.scopes_matching(program.files_with(KEY), rf"{KEY}\b")
+    modules = (scope for scope in found if not scope.is_function)
+    names = {
+        n
+        for m in modules
+        for n, at in m.body.variables.items()
+        if m.body.facts[at] == model.Const(KEY)
+    }
+    users = (program.scopes_using(program.files_with(n), n, spellings.ANY) for n in sorted(names))
+    return list(dict.fromkeys([*found, *(scope for each in users for scope in each)]))
 
 
 def is_key(ref: Ref) -> bool:
-    return type(ref.fact) is model.Const and ref.fact.value == KEY
+    return isinstance(ref.fact, model.Const | model.Name) and graph.constant(ref) == KEY
 
 
 def _is_marker(value: Ref) -> bool:

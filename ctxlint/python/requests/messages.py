@@ -10,6 +10,7 @@ from ctxlint.python.flow import calls, classes, graph, local, members
 from ctxlint.python.flow.nodes import (
     Access,
     Arguments,
+    Carried,
     Data,
     External,
     Function,
@@ -17,6 +18,7 @@ from ctxlint.python.flow.nodes import (
     Node,
     Nodes,
     Ref,
+    anchor,
     fact_of,
     part,
     remembered,
@@ -92,7 +94,8 @@ def _role(node: Node) -> str:
         )
         if name is None and type(fact_of(node)) is model.Attribute and fact_of(node).name.isupper():
             name = fact_of(node).name
-        found.add(ROLES.get(str(name).lower(), ""))
+        if not isinstance(anchor(leaf), Carried):  # The same message, in a later pass.
+            found.add(ROLES.get(str(name).lower(), ""))
     return found.pop() if len(found) == 1 else ""
 
 
@@ -158,6 +161,12 @@ class MessageLists(Lists):
             if reached and not any(map(_writes_system_text, reached)):
                 return self.items(named[0])
         return super().items(node)
+
+    def item(self, ref: Ref) -> Item:
+        is_history = "MessagesPlaceholder" in local.dotted(ref) or (
+            type(ref.fact) is model.Sequence and "placeholder" in local.constants(ref)
+        )
+        return Item(ref, whole=ref if is_history else None)
 
     def loop(self, ref: Ref) -> Items:
         number, name, before = ref.fact

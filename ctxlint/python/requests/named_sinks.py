@@ -18,6 +18,7 @@ _AGENTS = (
     r"instructions?\s*=[^=]",
     r"\.instructions\b(?<=\w\.instructions)\s*(?:\n|\()",
     "dynamic_prompt",
+    r"\.override\(",
     r"system\w*\.j",
     r"""\[0\](?:\[["']content["']\]|\.content)\s*\+?=[^=]""",
     r"_instructions\(",
@@ -112,6 +113,10 @@ def _of_call(call: Ref) -> Iterator[Draft]:
         str(getattr(fact_of(next(iter(given.every), None)), "value", ""))
     ):
         yield _named(call)
+    if name == "override" and "tools" in given.keywords:
+        yield Draft(
+            call, "name", tools=(given.keywords["tools"],), is_conversation=True, hook=call.scope
+        )
     is_agent = name.endswith(("Agent", "_agent"))
     for keyword, value in given.keywords.items():
         is_displaced = "static_instruction" in given.keywords

@@ -23,17 +23,20 @@ from ctxlint.python.flow.nodes import (
     anchor,
     fact_of,
     part,
+    place_of,
 )
-from ctxlint.python.flow.program import Program
+from ctxlint.python.flow.program import Program, Scope
 from ctxlint.python.flow.slices import Trail, search
 from ctxlint.python.flow.writes import CONSTRUCTORS, Write, writes
 from ctxlint.python.libraries.names import suggests
 from ctxlint.python.requests.context import Context, cause_at, edited_at, first_line, is_decorated
+from ctxlint.python.requests.outer_state import writer_of
 from ctxlint.python.text.pieces import Hole
 
 _BY_NAME = "its name"
 _NEAR = 5  # The cost of a path. A seed that is further away than this seldom decides a value.
 _GROWING = ("append", "extend", "insert", "appendleft", "add")
+_WEB_REQUESTS = ("flask.request", "quart.request")
 _READING = ("", "read", "load", "fetch")
 
 
@@ -48,9 +51,11 @@ def at(trail: Trail, hole: Hole, context: Context) -> Iterator[Cause]:
     node, write = trail.node, trail.edge and trail.edge.write
     if trail.cost > _NEAR + 2 * trail.is_stored:
         return
-    if write and trail.is_shown and _is_growth(write, context) and not context.is_gate:
+    if write and trail.is_shown and not context.is_gate and _is_growth(write, context):
         yield _state(trail, hole, write)
-    seed = _of_open(trail, context) if graph.step(node) is None and graph.is_open(node) else None
+    seed = None
+    if graph.step(node) is None:
+        seed = _of_open(trail, context) if graph.is_open(node) else _of_opaque(trail, context)
     # What an object is made with stays as it is, though each user may have an object.
     if seed and (seed.changes == "user" or not _is_set_up(trail, context)):
         yield from _caused(trail, hole, seed, context)
@@ -149,19 +154,45 @@ def _is_set_up(trail: Trail, context: Context) -> bool:
     return not all(edge.write and _is_live(edge.write, context) for edge in edges)
 
 
+def _of_opaque(trail: Trail, context: Context) -> Seed | None:
+    """Judge what a library returns: the question, a model's reply, or state kept outside."""
+    node = trail.node
+    if not context.question.isdisjoint(_holders(node)):
+        return Seed("request")
+    if calls.qualified_name(node).startswith(_WEB_REQUESTS) and trail.is_shown:
+        return Seed("user")
+    for call in calls.calls_among([node] if trail.is_shown and not context.is_gate else []):
+        program = call.scope.program
+        is_reply = place_of(call) in program.sends or any(
+            getattr(e, "scope", None) in program.senders for e in calls.targets(call)
+        )
+        if is_reply and trail.is_stored:
+            return Seed("sometimes")
+        if not is_reply and calls.role(call) in (*_READING, "get") and writer_of(call, context):
+            return Seed("sometimes")
+    return None
+
+
 def _of_open(trail: Trail, context: Context) -> Seed | None:
     node, start = trail.node, anchor(trail.node)
     holders = _holders(node)
     is_text = not context.is_gate and (trail.is_shown or trail.cost <= origins.NEAR_COST)
-    if is_text and not context.history.isdisjoint(holders) and not is_relayed(node):
+    if (
+        is_text
+        and not context.history.isdisjoint(holders)
+        and (not is_relayed(node) or _is_newest(node))
+    ):
         return Seed("request")
     if isinstance(start, Carried):
-        is_counter = is_text and _is_changed_by_loop(node, start, context)
-        return Seed("request", is_counter=True) if is_counter else None
+        is_number = context.is_gate and isinstance(
+            graph.constant(start.start.at(start.start.fact.before)), int
+        )
+        is_counter = (is_text or is_number) and _is_changed_by_loop(node, start, context)
+        return _counter(context) if is_counter else None
     if not isinstance(start, Ref):
         return None
     if type(start.fact) is model.LoopItem:
-        return _of_loop_item(start, context) if is_text else None
+        return _of_loop_item(start, context) if is_text or context.is_gate else None
     if type(start.fact) is not model.Parameter or variables.is_self(start):
         return None
     # Fields of one object that describes the turn, such as its text and its files, go together.
@@ -177,6 +208,36 @@ def _of_open(trail: Trail, context: Context) -> Seed | None:
     )
 
 
+def _counter(context: Context) -> Seed:
+    """A test of a counter turns only now and then."""
+    return Seed("sometimes" if context.is_gate else "request", is_counter=True)
+
+
+def _is_newest(node: Node) -> bool:
+    return any(isinstance(each, Part) and each.key == -1 for each in _holders(node))
+
+
+def _is_raised_by_recursion(parameter: Ref) -> bool:
+    own = (
+        call
+        for call in parameter.scope.refs(model.Call)
+        if calls.last_name(call) == parameter.scope.name
+    )
+    given = (each for call in own for each in calls.arguments(call).every if isinstance(each, Ref))
+    sums = (each for each in given if local.is_operation(each, "Add", "Sub"))
+    return any(
+        local.plain(local.operands(each)[0]) is parameter
+        and graph.constant(local.operands(each)[-1]) == 1
+        for each in sums
+    )
+
+
+def _is_returned_changed(scope: Scope, key: str) -> bool:
+    """Recognise a graph's node, which returns the keys of the state that it changes."""
+    results = (leaf for leaf in graph.leaves(calls.result(scope.root)) if isinstance(leaf, Ref))
+    return not callers(scope) and any(key in local.keys(leaf) for leaf in results)
+
+
 def _of_parameter(trail: Trail, start: Ref, context: Context) -> Seed | None:
     node, scope = trail.node, start.scope
     keys = [
@@ -186,7 +247,18 @@ def _of_parameter(trail: Trail, start: Ref, context: Context) -> Seed | None:
     if suggests("system", name):  # A hook's own copy of the prompt, which it adds to.
         return None
     is_personal = suggests("user", name) or suggests("user", start.fact.name)
+    if node is start and _is_raised_by_recursion(start):
+        return _counter(context)
+    if (
+        keys
+        and not context.is_gate
+        and context.path.sites_in(scope)
+        and _is_returned_changed(scope, keys[0])
+    ):
+        return Seed("sometimes")
     if scope in context.path.hooks and keys:
+        if "messages" in keys:
+            return Seed("request")
         if _is_written_by_a_tool(scope.program, keys[-1]):
             return Seed("sometimes")
         if suggests("turn", start.fact.name) and trail.is_shown and not suggests("user", name):
@@ -244,7 +316,9 @@ def _of_loop_item(item: Ref, context: Context) -> Seed | None:
         return None
     iterable = item.at(loop.iterable)
     if any(calls.role(call) == "range" for call in calls.calls_among(graph.leaves(iterable))):
-        return Seed("request", is_counter=True)
+        return _counter(context)
+    if context.is_gate:
+        return None
     each = origins.near_origins(part(iterable, Access.EACH))
     is_listed = all(
         type(fact_of(e)) in (model.Const, model.Mapping) or classes.types(e) for e in each

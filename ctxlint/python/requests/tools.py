@@ -13,8 +13,10 @@ from ctxlint.python.facts.model import ABSENT
 from ctxlint.python.flow import calls, classes, graph, local, members, origins
 from ctxlint.python.flow.nodes import (
     Arguments,
+    Carried,
     Class,
     Data,
+    Field,
     Function,
     Instance,
     Node,
@@ -25,12 +27,13 @@ from ctxlint.python.flow.nodes import (
 from ctxlint.python.flow.program import Scope
 from ctxlint.python.flow.slices import Trail, search
 from ctxlint.python.libraries.names import suggests
-from ctxlint.python.requests import orders, values
+from ctxlint.python.requests import orders, seeds, values
 from ctxlint.python.requests.blocks import MARKER_KEYS, Marker, marker_of
 from ctxlint.python.requests.context import Context
 from ctxlint.python.text.evaluator import Evaluator
 from ctxlint.python.text.lists import Item
 from ctxlint.python.text.pieces import Hole, Literal, Piece, Probe, literal_text
+from ctxlint.source import Span
 
 _TYPES = {"str": "string", "int": "integer", "float": "number", "bool": "boolean", "list": "array"}
 _SCHEMA_NAMES = ("parameters", "input_schema", "inputSchema", "args_schema")
@@ -96,13 +99,38 @@ def gates_of(node: Node, items: list[Item], context: Context) -> list[Cause]:
             for c in causes
             if c.kind == "request" and c.confidence >= Confidence.GUESS
         )
-    return found
+    return [*found, *_growth(node, context)]
+
+
+def _growth(tools: Node, context: Context) -> Iterator[Cause]:
+    """Yield the cause if the function that sends the request also adds to its tools."""
+    for trail in search(Trail(tools), lambda each: orders.sequence_edges(each, context.route), 0):
+        if isinstance(trail.node, Field | Carried) and (entry := trail.ref):
+            for cause in seeds.growth(Hole(trail.node, Probe.GROWTH, entry), context):
+                if isinstance(trail.node, Carried) or any(
+                    _is_within(cause.source, s) for s in context.path.scopes
+                ):
+                    yield cause._replace(kind="gate", changes="sometimes")
+
+
+def _is_within(span: Span, scope: Scope) -> bool:
+    define = scope.define
+    return bool(
+        define and span.path == scope.file.path and define.key[0] <= span.line <= define.last_line
+    )
 
 
 def _may_vary(test: Ref, context: Context) -> bool:
     """Tell whether a condition names the user or the turn, or may be given the question."""
     names = (local.dotted(each) for each in local.walk(test))
-    is_named = any(suggests(kind, name) for name in names for kind in ("user", "request", "turn"))
+    if any(
+        isinstance(each.fact, model.LoopItem | model.LoopStart) and not each.frame.loop
+        for each in local.walk(test)
+    ):
+        return True
+    is_named = any(
+        suggests(kind, name) for name in names for kind in ("user", "request", "turn", "history")
+    )
     return is_named or (
         bool(context.question)
         and not test.frame.is_guess

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 
 from ctxlint.findings import quote
@@ -52,10 +53,15 @@ def causes_of(hole: Hole, context: Context) -> list[Cause]:
         return orders.causes_of(hole.node, hole, context)
     if hole.probe is Probe.GROWTH:
         return seeds.growth(hole, context)
+    if hole.probe is Probe.CONDITION:
+        turned = causes_of(
+            hole._replace(probe=Probe.VALUE), replace(context, is_gate=True, reach=0)
+        )
+        return [cause for cause in turned if cause.is_counter]
     found: list[Cause] = []
     picked: list[Cause] = []
     declared = context.settings.sources
-    start = Trail(hole.node, is_stored=hole.is_stored)
+    start = Trail(hole.node, finest=hole.finest, is_stored=hole.is_stored)
     for trail in search(start, partial(extend, context=context), context.reach):
         if declared and (own := _declared(trail, hole, declared)):
             found.append(own)
@@ -225,9 +231,7 @@ def _of_source(trail: Trail, hole: Hole, context: Context) -> Iterator[Cause]:
 def _of_template(node: TemplateExpression) -> list[Cause]:
     if not any(clock in node.code for clock in _TEMPLATE_CLOCKS):
         return []
-    fields = (clocks.of_field(name.partition("(")[0]) for name in node.code.split(".")[1:])
-    pattern = clocks.of_pattern(node.code) if "%" in node.code else "request"
-    changes = min([pattern, *fields], key=CHANGES.index)
+    changes = clocks.of_code(node.code)
     what = f"the clock {quote(node.code)}"
     cause = Cause("volatile", changes, what, node.span, node.span, is_clock=True)
     return [] if changes == "never" else [cause]

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from ctxlint.python.facts import model
 from ctxlint.python.facts.model import ABSENT
-from ctxlint.python.flow import calls, classes, graph, origins
+from ctxlint.python.flow import calls, classes, graph, local, origins
 from ctxlint.python.flow.members import is_relayed
 from ctxlint.python.flow.nodes import (
     Arguments,
@@ -95,7 +95,9 @@ class Evaluator:
             return own
         if len(following) == 1:
             return self.text(following[0])
-        return merge(map(self.text, following), weight)
+        merged = merge(map(self.text, following), weight)
+        test = _counted_test(node) if isinstance(node, Ref) and merged else None
+        return (*merged, Hole(test, Probe.CONDITION, test)) if test else merged
 
     def _loop(self, ref: Ref) -> Pieces:
         # In order, so that each pass finds the one before it laid out.
@@ -206,6 +208,14 @@ class Evaluator:
 
 def entering(pieces: Iterable[Piece], entry: Ref) -> list[Piece]:
     return [p._replace(entry=entry) if isinstance(p, Hole) and not p.entry else p for p in pieces]
+
+
+def _counted_test(choice: Ref) -> Ref | None:
+    """Return a choice's condition if it compares a number, which a loop may be counting."""
+    if type(choice.fact) is not model.Choice or choice.fact.test == ABSENT:
+        return None
+    test = choice.at(choice.fact.test)
+    return test if local.is_operation(test, "Gt", "GtE", "Lt", "LtE", "Eq") else None
 
 
 def _has_words(operand: Ref) -> bool:

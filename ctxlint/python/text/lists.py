@@ -78,6 +78,9 @@ class Lists:
     def unknown(self, leaf: Node) -> Items:
         return (Item(part(leaf, Access.EACH), whole=leaf),)
 
+    def item(self, ref: Ref) -> Item:
+        return Item(ref)
+
     def loop(self, ref: Ref) -> Items:
         if graph.is_over_messages(ref.frame, ref.fact.loop):
             return _together([self.items(each) for each in reversed(graph.step(ref) or ())])
@@ -171,7 +174,7 @@ class Lists:
 
     def _spread(self, ref: Ref) -> Items:
         is_spread = type(ref.fact) is model.Operation and ref.fact.operator == "unpack"
-        return self.items(ref.at(ref.fact.operands[0])) if is_spread else (Item(ref),)
+        return self.items(ref.at(ref.fact.operands[0])) if is_spread else (self.item(ref),)
 
     def _slice(self, ref: Ref) -> Items:
         items = self.items(ref.at(ref.fact.base))
@@ -201,6 +204,8 @@ class Lists:
         given = calls.arguments(call)
         if not given.every:
             return () if method == "clear" else items[::-1] if method == "reverse" else items
+        if method == "write":  # Also `print(a, b, file=x)`.
+            return *items, *map(Item, given.positional)
         last = given.every[-1]
         if method in ("extend", "update"):
             added = (item for each in given.positional for item in self.items(each))

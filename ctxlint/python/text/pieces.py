@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from enum import Enum, auto
 from typing import Any, NamedTuple, TypeVar
 
+from ctxlint.prompt import Change
 from ctxlint.python.flow.nodes import Data, Node, Ref
 from ctxlint.source import Source, Span
 
@@ -47,6 +48,7 @@ class Probe(Enum):
 
     VALUE = auto()  # Does it change?
     ORDER = auto()  # Is the order of its items fixed?
+    CONDITION = auto()  # It picks between texts. Does a loop around the request turn it?
     GROWTH = (
         auto()
     )  # Known text is kept in this field or variable. Is more added as requests go by?
@@ -58,7 +60,7 @@ class Hole(NamedTuple):
     entry: Ref | None = None  # Where it is put among words.
     placeholder: Span | None = None  # Its place in a template.
     is_stored: bool = False  # It was kept in a field or variable on its way.
-    is_guess: bool = False
+    finest: Change = "request"  # The most often that a time could change, as a template shows it.
     is_other_branch: bool = False
 
     @property

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ctxlint.python.facts import model
 from ctxlint.python.flow import calls, classes, graph, origins
-from ctxlint.python.flow.nodes import Instance, Part, Ref
+from ctxlint.python.flow.nodes import Arguments, Instance, Node, Part, Ref
 from ctxlint.python.text import paths, templates
 from ctxlint.python.text.pieces import Hole, Literal, Piece, Pieces, literal_text, merge, weight
 
@@ -113,7 +113,26 @@ def _substituted(evaluator: Evaluator, call: Ref) -> Pieces:
     written = graph.constant(pattern)
     is_plain = isinstance(written, str) and _PLAIN.fullmatch(written)
     old = re.sub(r"\\(\W)", r"\1", written) if is_plain else ""
-    return _replaced(evaluator, call, evaluator.text(given[position + 1]), old, position)
+    text = evaluator.text(given[position + 1])
+    if not old and calls.callable_parts(graph.leaves(given[position])):
+        return _filled_by_callback(evaluator, call, text, given[position])
+    return _replaced(evaluator, call, text, old, position)
+
+
+def _filled_by_callback(evaluator: Evaluator, call: Ref, text: Pieces, callback: Node) -> Pieces:
+    """A function that looks each match up in one dict fills the text's placeholders from it."""
+    reached = calls.callable_parts(graph.leaves(callback))
+    frames = calls.enter_all(reached, Arguments(), call)
+    lookups = (
+        f.ref(fact.base)
+        for f in frames
+        for fact in f.body.facts
+        if isinstance(fact, model.Index | model.Attribute) and getattr(fact, "name", "get") == "get"
+    )
+    tables = tuple(each for each in lookups if type(each.fact) is model.Name)
+    return (
+        templates.fill_by_name(evaluator, call, text, Arguments(spreads=tables)) if tables else text
+    )
 
 
 def _of_unknown(evaluator: Evaluator, call: Ref) -> Pieces:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from ctxlint.python.facts import model
 from ctxlint.python.flow import calls, graph, members, origins
 from ctxlint.python.flow.nodes import Access, Arguments, Node, Nodes, Ref, fact_of, part
+from ctxlint.python.libraries import clocks
 from ctxlint.python.text import paths
 from ctxlint.python.text.pieces import (
     Hole,
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 
 _BRACES = re.compile(r"\{\{|\}\}|\{(?P<name>\w*)(?P<rest>[.\[!:][^{}\n]*)?\}")
 _DOLLARS = re.compile(r"\$\$|\$\{?(?P<name>[A-Za-z_]\w*)\}?")
+_ANY_BRACKETS = re.compile(r"[{<\[%$@]{1,3} ?(?P<name>[A-Za-z_]\w*) ?[}>\]%@]{0,2}")
 _PERCENT = re.compile(r"%%|%(?:\((?P<name>\w+)\))?[-+#0\d.]*[sdrf]")
 # Some projects give Jinja the shell's `${name}` for its brackets.
 _JINJA = re.compile(
@@ -68,6 +70,17 @@ def fill_chat(evaluator: Evaluator, call: Ref, template: Pieces) -> Pieces:
     )
 
 
+def fill_by_name(evaluator: Evaluator, call: Ref, template: Pieces, given: Arguments) -> Pieces:
+    """Lay out a template whose brackets are the project's own, as in `<<name>>` or `[[name]]`."""
+
+    def look_up(match: re.Match[str], piece: Literal) -> Pieces:
+        found = calls.argument(given, match["name"])
+        known = tuple(e for e in found if not all(map(graph.is_open, graph.leaves(e))))
+        return _value(evaluator, known, call, piece, match[0])
+
+    return _filled(template, _ANY_BRACKETS, look_up)
+
+
 def fill_percent(evaluator: Evaluator, whole: Ref, template: Ref, values: Ref) -> Pieces:
     numbers, pieces = count(), evaluator.text(template)
 
@@ -85,7 +98,9 @@ def placed(pieces: Pieces, call: Ref, template: Literal, token: str) -> Pieces:
     """Return a value's pieces as they stand in a template."""
     span = template.span_of(token) if any(isinstance(piece, Hole) for piece in pieces) else None
     found = [
-        p._replace(entry=call, placeholder=span) if isinstance(p, Hole) and not p.entry else p
+        p._replace(entry=call, placeholder=span, finest=clocks.of_code(token))
+        if isinstance(p, Hole) and not p.entry
+        else p
         for p in pieces
     ]
     return tuple(p._replace(is_other_branch=True) if template.is_other_branch else p for p in found)
