@@ -182,10 +182,24 @@ class Recorder:
             self.variables[each] = new
             if each not in self.own_names:
                 self.changed_names.add(each)
+        if is_stored:
+            self._change_either(old, new)
         listed = self._lists.get(self._unchanged(old))
         if is_stored and isinstance(listed, ast.Name) and listed.id in self.variables:
             held = self.variables[listed.id]
             self._replace_variable(listed.id, held, self.add(model.Touched(held, new), listed))
+
+    def _change_either(self, old: int, new: int) -> None:
+        """After `target = a if test else b`, a change to `target` is one to `a` or to `b`."""
+        choice, change = self.facts[old], self.facts[new]
+        if not isinstance(choice, model.Choice) or not isinstance(change, Passed):
+            return
+        for name, held in list(self.variables.items()):
+            if self.positions[old][0] and held in (choice.then, choice.otherwise):
+                changed = self.add(change._replace(base=held), None)
+                self.positions[changed] = self.positions[new]
+                sides = (changed, held) if held == choice.then else (held, changed)
+                self.variables[name] = self.add(model.Choice(choice.test, *sides), None)
 
     def _unchanged(self, index: int) -> int:
         """Return the value that a variable had before any change in place."""

@@ -126,6 +126,8 @@ def _written(statements: list[Any]) -> dict[str, None]:
                 places += [*value.args, *(keyword.value for keyword in value.keywords)]
         elif isinstance(value, ast.Yield | ast.YieldFrom):
             places.append(ast.Name(YIELDED))
+        elif isinstance(value, ast.IfExp):  # It may name a list that is then changed.
+            places += (side for side in (value.body, value.orelse) if isinstance(side, ast.Name))
         if isinstance(each, ast.For):
             places.append(each.iter)
         places += getattr(each, "targets", None) or [getattr(each, "target", None)]

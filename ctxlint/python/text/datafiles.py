@@ -26,7 +26,7 @@ def load(call: Ref) -> Nodes:
     return tuple(filter(None, map(parsed, files)))
 
 
-def under_key(leaf: Node) -> list[Data]:
+def under_key(leaf: Node, in_any_table: bool) -> list[Data]:
     """Return the prose that data files hold under the key that a setting is read by."""
     start, keys = anchor(leaf), []
     while isinstance(leaf, Part):
@@ -34,13 +34,17 @@ def under_key(leaf: Node) -> list[Data]:
         leaf = leaf.base
     keys += [start.name] if isinstance(start, Field) else []
     scope = start.owner if isinstance(start, Field) else getattr(start, "scope", None)
-    if not scope or not keys or not _PROMPT_KEY.search(keys[0]):
+    if not scope or not any(map(_PROMPT_KEY.search, keys[:2])):
+        return []
+    if len(keys) < 2 and not in_any_table:
         return []
     roots = filter(None, map(parsed, _files_with(scope.program, keys[0])))
     found = [each for root in roots for each in _prose_under(root, keys[0])]
     # The key above tells one prompt from another, where a file has many.
     closer = [data for above, data in found if above.lower() in map(str.lower, keys[1:2])]
-    return closer or [data for _, data in found][:_MOST_TEXTS]
+    if not closer and in_any_table and _PROMPT_KEY.search(keys[0]):
+        closer = [data for _, data in found]
+    return [data for data in closer if len(data.value) >= _PROSE][:_MOST_TEXTS]
 
 
 @remembered(None)
@@ -111,7 +115,7 @@ def _files_with(program: Program, key: str) -> list[Data]:
 
 
 def _prose_under(root: Data, key: str) -> Iterator[tuple[str, Data]]:
-    """Yield each long text under a key, with the key above it."""
+    """Yield each text under a key, with the key above it."""
     pending, seen = [("", root)], {root}
     for above, data in pending:
         inner = data.value if isinstance(data.value, dict | list) else []
@@ -119,5 +123,5 @@ def _prose_under(root: Data, key: str) -> Iterator[tuple[str, Data]]:
             if each and each not in seen:
                 seen.add(each)
                 pending.append((name, each))
-                if name == key and isinstance(each.value, str) and len(each.value) >= _PROSE:
+                if name == key and isinstance(each.value, str):
                     yield above, each

@@ -137,7 +137,7 @@ class Evaluator:
 
     def _by_key(self, leaf: Node) -> Pieces:
         """Look for a setting such as `config.system_prompt` in the project's data files."""
-        texts = datafiles.under_key(leaf) if self.is_far else ()
+        texts = datafiles.under_key(leaf, in_any_table=self.is_far)
         return merge((self.text(each) for each in texts), weight) or (Hole(leaf),)
 
     def _leaf(self, leaf: Node) -> Pieces:

@@ -104,6 +104,8 @@ def _of_leaf(leaf: Node) -> Iterable[str]:
         return (ANY,)
     if type(leaf.fact) is model.Const:
         return ()
+    if type(leaf.fact) is model.Slice:
+        return _without_start(leaf)
     if type(leaf.fact) is model.Operation and leaf.fact.operator in (
         "text",
         "Add",
@@ -113,6 +115,21 @@ def _of_leaf(leaf: Node) -> Iterable[str]:
         operands = leaf.fact.operands[:1] if leaf.fact.operator == "format" else leaf.fact.operands
         return _joined(map(leaf.at, operands), "/" if leaf.fact.operator == "Div" else "")
     return _of_call(leaf) if type(leaf.fact) is model.Call else (ANY,)
+
+
+def _without_start(cut: Ref) -> Iterable[str]:
+    """Spell `name[7:]` or `name[len("file://"):]`."""
+    if cut.fact.lower == model.ABSENT or cut.fact.upper != model.ABSENT:
+        return (ANY,)
+    lower, start = cut.at(cut.fact.lower), ""
+    length = graph.constant(lower)
+    if type(lower.fact) is model.Call and calls.last_name(lower) == "len":
+        start = str(graph.constant(next(iter(calls.arguments(lower).positional), None)))
+        length = len(start)
+    if not isinstance(length, int):
+        return (ANY,)
+    whole = spellings(cut.at(cut.fact.base))
+    return (each[length:] if each.startswith(start) else ANY for each in whole)
 
 
 def _of_call(call: Ref) -> Iterable[str]:
