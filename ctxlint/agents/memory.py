@@ -1,6 +1,5 @@
 """The folders of a project that hold an agent's memory."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from posixpath import basename, dirname, join
@@ -12,16 +11,19 @@ from ctxlint.agents.json_files import dig
 from ctxlint.agents.launch import checked_launch
 from ctxlint.agents.specimens import is_specimen
 from ctxlint.agents.visible_files import document_at, folders_between
+from ctxlint.lazy_regex import lazy_regex
 from ctxlint.markdown.prompt_text import Kind, PromptText
 from ctxlint.project.files import Project, per_project
 
-_SUBAGENT_MEMORY = re.compile(r"(?:^|/)agent-memory(?:-local)?/[^/]+")
-_MEMORY_NAME = re.compile(r"(?i)memor(?:y|ies)")
-_DOCUMENTATION = re.compile(r"(?i)(?:^|/)(?:docs?|documentation|wiki|references?|specs?)(?:/|$)")
+_SUBAGENT_MEMORY = lazy_regex(r"(?:^|/)agent-memory(?:-local)?/[^/]+")
+_MEMORY_NAME = lazy_regex(r"(?i)memor(?:y|ies)")
+_DOCUMENTATION = lazy_regex(r"(?i)(?:^|/)(?:docs?|documentation|wiki|references?|specs?)(?:/|$)")
 
 
 @dataclass(frozen=True)
 class MemoryFolder:
+    """An index, which loads at launch, and the notes that are read on demand."""
+
     path: str
     index: PromptText | None
     notes: tuple[PromptText, ...]
@@ -63,7 +65,7 @@ def _candidates(project: Project) -> Iterator[str]:
     for path in project.paths:
         if path.endswith(".md"):
             folder, _, name = path.rpartition("/")
-            if subagent := _SUBAGENT_MEMORY.search(folder):
+            if "agent-memory" in folder and (subagent := _SUBAGENT_MEMORY.search(folder)):
                 yield folder[: subagent.end()]
             elif name.startswith(typed_names) or _MEMORY_NAME.search(folder):
                 # Under a folder with an index, the notes are that folder's.

@@ -1,18 +1,18 @@
 """Tells fixtures, templates and vendored copies of configuration from the real thing."""
 
 import os
-import re
 from posixpath import dirname
 
+from ctxlint.lazy_regex import lazy_regex
 from ctxlint.project.files import Project
 
-_COPIES = re.compile(
+_COPIES = lazy_regex(
     r"(?i)(?:.*[-_.])?(?:fixtures?|test[-_]?data|templates?|boilerplates?|snapshots|backups?)_*"
     r"|_?(?:vendor(?:ed)?|third[-_]?party|archived?|deprecated)|node_modules|site-packages"
     r"|scaffolds?|skeletons?|.*\{\{.*"
 )
-_TESTS = re.compile(r"(?i)_*(?:tests?|specs?|e2e|evals?)_*")
-_EXAMPLES = re.compile(r"(?i)(?:^|/)(?:examples?|samples?|demos?)/")
+_TESTS = lazy_regex(r"(?i)_*(?:tests?|specs?|e2e|evals?)_*")
+_EXAMPLES = lazy_regex(r"(?i)(?:^|/)(?:examples?|samples?|demos?)/")
 _INSTRUCTION_NAMES = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "GEMINI.md")
 
 

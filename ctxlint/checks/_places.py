@@ -5,11 +5,11 @@ Only listed files count, never the disk, so build output on a laptop changes no 
 
 import os
 import posixpath
-import re
 from collections.abc import Iterator
 from functools import cached_property
 
 from ctxlint.checks._evidence import evidence
+from ctxlint.lazy_regex import lazy_regex
 from ctxlint.project.files import Project, per_project
 from ctxlint.project.globs import is_ignored, matches
 
@@ -34,12 +34,12 @@ _COMMON_STEMS = frozenset(
     | {"client", "server", "api", "package", "claude", "agents", "overview", "setup", "test"}
     | {"migration"}
 )
-_SEVERAL_WORDS = re.compile(r"[^\W_][-_.][^\W_]|[a-z][A-Z]|^[A-Z]{4}")
-_SOURCE = re.compile(r"\.(?:py|[cm]?[jt]sx?|sh|rb|rs|go|java|kt)\Z")
-_DOCUMENT = re.compile(r"\.(?:md[xc]?|rst|txt)\Z")
-_SETTINGS = re.compile(r"\.(?:jsonc?|ya?ml|toml)\Z")
+_SEVERAL_WORDS = lazy_regex(r"[^\W_][-_.][^\W_]|[a-z][A-Z]|^[A-Z]{4}")
+_SOURCE = lazy_regex(r"\.(?:py|[cm]?[jt]sx?|sh|rb|rs|go|java|kt)\Z")
+_DOCUMENT = lazy_regex(r"\.(?:md[xc]?|rst|txt)\Z")
+_SETTINGS = lazy_regex(r"\.(?:jsonc?|ya?ml|toml)\Z")
 # What else follows a dot, as in `db/pool.connect`, is a name inside a module.
-_FILE = re.compile(
+_FILE = lazy_regex(
     r"\.(?:md[xc]?|rst|txt|pyi?|[cm]?[jt]sx?|json[cl5]?|ya?ml|toml|ini|cfg|conf|xml|html?|s?css|sql"
     r"|sh|ps1|bat|go|rs|rb|java|kts?|swift|cs|php|vue|svelte|astro|dart|[ch](?:pp)?|cc|mm?|exs?|lua"
     r"|nix|tf|proto|prisma|graphql|gradle|properties|ipynb|csv|pdf|png|svg|scala|zig|sol|erb|gd)\Z"
@@ -52,8 +52,11 @@ def names_a_file(path: str) -> bool:
 
 def folders_above(path: str) -> list[str]:
     """Return the folders that hold a path, nearest first, ending with the root."""
-    parts = path.split("/")
-    return ["/".join(parts[:count]) for count in range(len(parts) - 1, -1, -1)]
+    folders = []
+    while "/" in path:
+        path = path.rpartition("/")[0]
+        folders.append(path)
+    return [*folders, ""]
 
 
 def join(folder: str, path: str) -> str:
@@ -62,7 +65,7 @@ def join(folder: str, path: str) -> str:
 
 def without_dots(path: str) -> str:
     """Return `docs/a` for `../docs/a/`."""
-    return "/".join(part for part in path.split("/") if part not in ("", ".", ".."))
+    return "/".join([part for part in path.split("/") if part not in ("", ".", "..")])
 
 
 class Places:
@@ -84,7 +87,7 @@ class Places:
             self._tails[tail] = any(
                 f"/{path}".endswith(f"/{ending}")
                 for ending in endings
-                for path in self._named(posixpath.basename(ending))
+                for path in self._named(ending.rpartition("/")[2])
             ) or self._has_module(tail if _FILE.search(tail) else stem)
         return self._tails[tail]
 

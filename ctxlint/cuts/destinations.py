@@ -15,15 +15,16 @@ from ctxlint.agents.agent_launch import AgentLaunch
 from ctxlint.agents.coloading import load_contexts
 from ctxlint.agents.launch import Launch
 from ctxlint.agents.listing import bundled_width
+from ctxlint.lazy_regex import lazy_regex
 from ctxlint.project.globs import is_ignored
 
 _LONGEST_NAME = 40
 _LISTING_LINE = 300  # The most columns that a new skill's line takes.
-_RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d")
+_RESERVED_ON_WINDOWS = lazy_regex(r"con|prn|aux|nul|(?:com|lpt)\d")
 # In a skill, these run a command or are replaced by the skill's arguments.
-_ACTIVE_IN_A_SKILL = re.compile(r"!`|```!|\$(?:ARGUMENTS|\d|\{CLAUDE_)|(?<!\S)@[\w./]")
+_ACTIVE_IN_A_SKILL = lazy_regex(r"!`|```!|\$(?:ARGUMENTS|\d|\{CLAUDE_)|(?<!\S)@[\w./]")
 # A file in such a folder is published, or is taken for a page or a migration.
-_SERVED = re.compile(r"(?:^|/)(?:\.|public|static|assets|docs?|content|pages|resources|migrations)")
+_SERVED = lazy_regex(r"(?:^|/)(?:\.|public|static|assets|docs?|content|pages|resources|migrations)")
 _INSTRUCTION_NAMES = ("CLAUDE.md", "AGENTS.md", "GEMINI.md")
 
 

@@ -60,6 +60,8 @@ _NOUNS = {
 
 @dataclass(frozen=True, eq=False)
 class Move:
+    """Text that leaves the launch, where it goes and what is left in its place."""
+
     kind: Kind
     risk: Risk
     origin: Origin
@@ -72,9 +74,8 @@ class Move:
     section: Passage | None = None
     leaving: tuple[Passage, ...] = ()
     staying: int = 0
-    edits: tuple[
-        Edit, ...
-    ] = ()  # For an import, or a rule that gains `paths:`. Each is in one line.
+    # For an import, or a rule that gains `paths:`. Each is in one line.
+    edits: tuple[Edit, ...] = ()
 
 
 def savings(moves: Sequence[Move], meter: Meter) -> dict[Move, int]:
@@ -99,8 +100,6 @@ def describe(move: Move) -> tuple[str, str]:
         Form.RULE: f"the rule {path}, which loads with {patterns}",
         Form.NESTED: f"{path}, for work in that folder",
     }[move.destination.form]
-    kept = f", and keep {plural(move.staying, 'passage')} that every task may need" * bool(
-        move.staying
-    )
+    kept = f", and keep {plural(move.staying, 'passage')} that every task may need"
     summary = f"The section {title} is {_NOUNS[move.kind]}, and loads at every launch."
-    return summary, f"Move it to {place}{kept}."
+    return summary, f"Move it to {place}{kept if move.staying else ''}."

@@ -8,15 +8,16 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import groupby, pairwise
 
+from ctxlint.lazy_regex import lazy_regex
 from ctxlint.markdown import phrases
 from ctxlint.markdown.document import Block, Container, Document
 
-_OPENING_TAG = re.compile(r"\s*<([A-Za-z][\w-]*)[^<>]*(?<!/)>")
-_STEP = re.compile(r"\s*\d+[.)]\s")
-_LABEL = re.compile(r"(?s).*[:：][*_\s]*|\W{0,4}\*\*[^*]+\*\*\W*")
-_DIVIDER = re.compile(r"\s*(?:[-*_]\s*){3,}|\s*")
-_TITLE_MARKS = re.compile(r"^[^\w`.\[(]+|[\s#=:：-]+$|\*\*|\]\([^)]*\)|[\[\]]")
-_TITLE_NUMBER = re.compile(r"^(?:(?:part |§)?\d+(?:\.\d+)*[.):]|§?\d+(?:\.\d+)+)\s+", re.I)
+_OPENING_TAG = lazy_regex(r"\s*<([A-Za-z][\w-]*)[^<>]*(?<!/)>")
+_STEP = lazy_regex(r"\s*\d+[.)]\s")
+_LABEL = lazy_regex(r"(?s).*[:：][*_\s]*|\W{0,4}\*\*[^*]+\*\*\W*")
+_DIVIDER = lazy_regex(r"\s*(?:[-*_]\s*){3,}|\s*")
+_TITLE_MARKS = lazy_regex(r"^[^\w`.\[(]+|[\s#=:：-]+$|\*\*|\]\([^)]*\)|[\[\]]")
+_TITLE_NUMBER = lazy_regex(r"^(?:(?:part |§)?\d+(?:\.\d+)*[.):]|§?\d+(?:\.\d+)+)\s+", re.I)
 
 
 class Shape(Enum):
@@ -31,6 +32,8 @@ class Shape(Enum):
 
 @dataclass(eq=False)
 class Passage:
+    """Some blocks that belong together, and the passages that stand under them."""
+
     shape: Shape
     blocks: list[Block]
     start: int  # Its own lines are `start` to `stop`, counted from 0, with the blank ones after it.

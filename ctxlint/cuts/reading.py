@@ -8,6 +8,7 @@ from itertools import islice
 
 from ctxlint.cuts.outline import Passage, Shape, outline
 from ctxlint.cuts.topics import EVERYDAY, OCCASIONS, Topic, topic_of
+from ctxlint.lazy_regex import lazy_regex
 from ctxlint.markdown import phrases
 from ctxlint.markdown.authorship import generated_ranges
 from ctxlint.markdown.document import Block, Document, per_document
@@ -16,7 +17,7 @@ from ctxlint.markdown.sentences import Sentence, sentences, words
 from ctxlint.markdown.stance import bare, force
 from ctxlint.tokens.estimate import estimate
 
-_BUILD_COMMAND = re.compile(
+_BUILD_COMMAND = lazy_regex(
     r"(?m)(?:^[ \t$]*|`|&& )(?:[A-Z_]+=\S+ )?("
     r"(?:npm|pnpm|yarn|bun|deno|make|just|task|cargo|go|dotnet|mvn|gradle|\./(?:gradlew|mvnw)|mix"
     r"|swift|flutter|rake|bin/rails|uv|poetry)(?: run| task)? "
@@ -28,9 +29,9 @@ MOSTLY_ORDERS = 0.25  # A share of a text. Below it, the text describes.
 _SAMPLE = 300  # Blocks, which tell the share well enough.
 _CRUMB = 60  # Tokens. Less is not worth parting from the rules beside it.
 _GUIDING = (*OCCASIONS, Topic.GIT, Topic.SUBJECT, Topic.CONVENTIONS)
-_BOLD_SENTENCE = re.compile(r"\*\*(?:[^*\s]+ ){3,20}[^*\s]+[.!]\*\*")
-_URL = re.compile(r"https?://\S+")
-_DOCUMENT_NAME = re.compile(r"\w\.mdc?\b(?!\.\w)")
+_BOLD_SENTENCE = lazy_regex(r"\*\*(?:[^*\s]+ ){3,20}[^*\s]+[.!]\*\*")
+_URL = lazy_regex(r"https?://\S+")
+_DOCUMENT_NAME = lazy_regex(r"\w\.mdc?\b(?!\.\w)")
 
 
 class Reading:

@@ -6,12 +6,13 @@ from collections import Counter
 from collections.abc import Iterable
 
 from ctxlint.agents.catalog import paths_under
+from ctxlint.lazy_regex import lazy_regex
 from ctxlint.project.files import Project, per_project
 
-_PATH = re.compile(r"(?<![\w./@-])(?:\./)?([\w.-]++(?:/[\w.*-]*+)++)", re.ASCII)
-_WORD = re.compile(r"[a-z0-9+#]+")
+_PATH = lazy_regex(r"(?<![\w./@-])(?:\./)?([\w.-]++(?:/[\w.*-]*+)++)", re.ASCII)
+_WORD = lazy_regex(r"[a-z0-9+#]+")
 # In a folder's name, these would be read as a pattern.
-_PLAIN_NAME = re.compile(r"[\w./-]+")
+_PLAIN_NAME = lazy_regex(r"[\w./-]+")
 _EXTENSIONS = {
     "python": ("py",),
     "typescript": ("ts", "tsx"),

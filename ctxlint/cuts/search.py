@@ -17,14 +17,15 @@ from ctxlint.cuts.scopes import folder_of, folder_patterns, language_patterns, p
 from ctxlint.cuts.sections import SectionFinder
 from ctxlint.cuts.topics import Topic, topic_of
 from ctxlint.findings import Edit
+from ctxlint.lazy_regex import lazy_regex
 from ctxlint.markdown.authorship import is_generated
 from ctxlint.project.files import Project
 from ctxlint.tokens.estimate import estimate
 
 _LONGEST = 500_000  # Characters. A longer file is data, and would take many seconds to read.
-_INSTRUCTION_FILE = re.compile(r"(?:^|/)(?:CLAUDE|AGENTS|GEMINI)[\w.]*\.md$")
+_INSTRUCTION_FILE = lazy_regex(r"(?:^|/)(?:CLAUDE|AGENTS|GEMINI)[\w.]*\.md$")
 # Written for people too, so it is never taken apart.
-_FOR_PEOPLE = re.compile(r"(?i)(?:^|/)(?:readme|contributing|changelog|architecture|design)\.md$")
+_FOR_PEOPLE = lazy_regex(r"(?i)(?:^|/)(?:readme|contributing|changelog|architecture|design)\.md$")
 _LOOKED_UP = (
     Topic.HISTORY,
     Topic.TROUBLE,

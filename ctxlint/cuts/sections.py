@@ -1,6 +1,5 @@
 """The sections of one launch file that only some tasks need."""
 
-import re
 from collections.abc import Collection, Iterator, Sequence
 
 from ctxlint.cuts.destinations import Destination, Destinations, Origin
@@ -10,6 +9,7 @@ from ctxlint.cuts.pointers import pointer, subsection_titles, wording
 from ctxlint.cuts.reading import MOSTLY_ORDERS, Reading
 from ctxlint.cuts.scopes import folder_of, folder_patterns, language_patterns, source_patterns
 from ctxlint.cuts.topics import EVERYDAY, OCCASIONS, Topic, topic_of
+from ctxlint.lazy_regex import lazy_regex
 from ctxlint.markdown import phrases
 from ctxlint.project.files import Project
 
@@ -19,8 +19,8 @@ _LARGEST = 4000  # Tokens. A larger section is moved by its subsections, so that
 _SHORTEST_TUTORIAL = 1500  # Characters.
 _CHARACTERS_A_NAME = 200  # Technical prose has a name in backticks at least this often.
 _MANY_PLACES = 5  # Subsections and lists.
-_NUMBERED = re.compile(r"(?mi)^(?:#+ |\*\*|# )?(?:step )?\d+(?:[.):]|단계)")
-_DONE = re.compile(r"✅|\[[xX]\]")
+_NUMBERED = lazy_regex(r"(?mi)^(?:#+ |\*\*|# )?(?:step )?\d+(?:[.):]|단계)")
+_DONE = lazy_regex(r"✅|\[[xX]\]")
 _KINDS = {
     Topic.HISTORY: Kind.HISTORY,
     Topic.TROUBLE: Kind.TROUBLESHOOTING,

@@ -5,14 +5,15 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from operator import itemgetter
 
+from ctxlint.lazy_regex import lazy_regex
 from ctxlint.markdown import phrases
 from ctxlint.markdown.document import Document, per_document
 
-_COMMENT = re.compile(r"<!--([^\n>]{1,200})-->")
-_EDGE = re.compile(r"(?<![a-z])(?:(begin|start)|end)(?![a-z])|^\W*?/")
-_WORD = re.compile(r"[^\W_]+")
-_TAG = re.compile(r"^<([\w-]{1,60})>$", re.MULTILINE)
-_HEADING = re.compile(r"\n(#{1,3}) ([^\n]{1,80})")
+_COMMENT = lazy_regex(r"<!--([^\n>]{1,200})-->")
+_EDGE = lazy_regex(r"(?<![a-z])(?:(begin|start)|end)(?![a-z])|^\W*?/")
+_WORD = lazy_regex(r"[^\W_]+")
+_TAG = lazy_regex(r"^<([\w-]{1,60})>$", re.MULTILINE)
+_HEADING = lazy_regex(r"\n(#{1,3}) ([^\n]{1,80})")
 _NOTICE_REACH = 400  # Characters from the start of the body.
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
 from itertools import accumulate
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 import pyromark
 
@@ -29,8 +29,7 @@ _CONTINUATION_BYTES = bytes(0x80 <= byte < 0xC0 for byte in range(256))
 _STRIDE = 128
 
 
-@dataclass(slots=True, eq=False)
-class Inline:
+class Inline(NamedTuple):
     kind: str  # Code, InlineHtml, Link, Image, Strong, Emphasis or Strikethrough.
     start: int
     end: int
@@ -39,6 +38,8 @@ class Inline:
 
 @dataclass(slots=True, eq=False)
 class Container:
+    """What holds blocks, such as a list or one of its items."""
+
     kind: str  # List, Item, BlockQuote, Table, TableHead or TableRow.
     start: int
     end: int
@@ -47,6 +48,8 @@ class Container:
 
 @dataclass(slots=True, eq=False)
 class Block:
+    """A stretch of text with no other block inside it."""
+
     kind: BlockKind
     start: int
     end: int
@@ -133,6 +136,10 @@ def _parse(body: str, base: int) -> list[Block]:
     value: Any
     detail: Any
     for event, place in events:
+        if block and "Text" in event:  # Half of all events, and they add nothing but an end.
+            if bare:
+                block.end = offset(place["end"])
+            continue
         edge, value = (event, None) if type(event) is str else event.popitem()
         tag, detail = edge, value
         if edge == "Start" or edge == "End":

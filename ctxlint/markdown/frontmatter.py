@@ -1,18 +1,18 @@
 """The YAML header of a Markdown file, read as Claude Code reads it."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from ctxlint.lazy_regex import lazy_regex
 from ctxlint.markdown.header_yaml import BadYaml, is_typed, parse_header, repair
 from ctxlint.source import Source, Span
 
 FENCE = "---"
-_OPENING = re.compile(r"---\s*\n")
-_BLANK = re.compile(r"\s*")
-_FIELD = r"""(?m)^["']?(\w[\w .-]*+)["']?:[ \t]*+(.*(?:\n++(?:[ \t]|- ).*)*+)"""
+_OPENING = lazy_regex(r"---\s*\n")
+_BLANK = lazy_regex(r"\s*")
+_FIELD = lazy_regex(r"""(?m)^["']?(\w[\w .-]*+)["']?:[ \t]*+(.*(?:\n++(?:[ \t]|- ).*)*+)""")
 
 
 class Field(NamedTuple):
@@ -30,6 +30,8 @@ class Field(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Header:
+    """Where a text's header lies. Its YAML is parsed on first use."""
+
     source: Source
     start: int = 0  # Where the YAML starts.
     stop: int = 0  # Where it stops: at the next `---`, even in the middle of a line.
@@ -83,5 +85,5 @@ def read_header(source: Source) -> Header:
 
 
 def written_fields(source: Source, start: int, stop: int) -> Iterator[Field]:
-    for match in re.compile(_FIELD).finditer(source.text, start, stop):
+    for match in _FIELD.finditer(source.text, start, stop):
         yield Field(match[1].rstrip(), match[2].rstrip(), match.start(), match.start(2))

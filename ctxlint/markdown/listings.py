@@ -1,9 +1,9 @@
 """Passages that repeat what the repository tells: its files, its signatures and its history."""
 
-import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from ctxlint.lazy_regex import lazy_regex
 from ctxlint.markdown import phrases
 from ctxlint.markdown.document import Block, Document
 from ctxlint.markdown.stance import bare
@@ -25,14 +25,14 @@ _SHAPES: dict[ListingKind, str] = {
         r"(?:[ \t]*+(?:$|[|#:(←—–]|//|- )| {2})"
     ),
 }
-_ENTRY = re.compile("|".join(f"(?P<{kind}>{shape})" for kind, shape in _SHAPES.items()))
-_FILE_NAME = re.compile(r"[\w\])]/|\w\.[a-z]{1,6}\b|[ ─]\.\w")
+_ENTRY = lazy_regex("|".join(f"(?P<{kind}>{shape})" for kind, shape in _SHAPES.items()))
+_FILE_NAME = lazy_regex(r"[\w\])]/|\w\.[a-z]{1,6}\b|[ ─]\.\w")
 # What may stand between two entries: a gap, a subheading, a label or the head of a table.
-_FILLER = re.compile(r"[ │\t.…]*+(?:$|#|//|```|\|)|\*\*[^*]++\*\*:?$")
+_FILLER = lazy_regex(r"[ │\t.…]*+(?:$|#|//|```|\|)|\*\*[^*]++\*\*:?$")
 _LONGEST_GAP = 6  # Lines.
 _LONGEST_ENTRY = 140  # Characters, on average. Longer entries teach something about their files.
-_DATED = re.compile(r"20\d\d[-./년年] ?\d|(?<![\w.])v?\d+\.\d+\.\d|\bv\d+\.\d|#\d+|^\d{3}-")
-_RELEASE_HEADING = re.compile(r"#+ \W{0,3}(?:(?:[Vv]ersion |v)\d+\.\d|20\d\d[-./]\d\d[-./]\d\d)")
+_DATED = lazy_regex(r"20\d\d[-./년年] ?\d|(?<![\w.])v?\d+\.\d+\.\d|\bv\d+\.\d|#\d+|^\d{3}-")
+_RELEASE_HEADING = lazy_regex(r"#+ \W{0,3}(?:(?:[Vv]ersion |v)\d+\.\d|20\d\d[-./]\d\d[-./]\d\d)")
 _DATED_ENTRIES = 3
 _SHORTEST_HISTORY = 400  # Characters.
 

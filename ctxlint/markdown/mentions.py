@@ -9,11 +9,12 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from ctxlint.lazy_regex import lazy_regex
 from ctxlint.markdown.document import Block, Document, Inline
 from ctxlint.markdown.stripping import comments_of
 
 # Longer than any path, and it keeps a line full of `@` from being read over and over.
-_WORD = re.compile(r"(?:[^\s\\]|\\ ){1,1000}")
+_WORD = lazy_regex(r"(?:[^\s\\]|\\ ){1,1000}")
 _MARKUP_WIDTH = {"Strong": 2, "Emphasis": 1, "Link": 1}
 _OPAQUE = ("Code", "InlineHtml", "Image")
 

@@ -3,15 +3,16 @@
 import re
 from collections import Counter
 
+from ctxlint.lazy_regex import lazy_regex
 from ctxlint.markdown import phrases
 from ctxlint.markdown.document import Block, Document
 from ctxlint.markdown.sentences import words
 from ctxlint.markdown.stance import bare
 
-_LABEL = re.compile(r"\W{0,4}?\*\*([^*\n]{1,200})\*\*|([^\n:：`]{1,30})[:：]")
-_WHY_BELOW = re.compile(r"\n\*\*Why\b")  # On the line under its claim, in the same paragraph.
-_BOLD_LABEL = re.compile(r"\*\*[^*\n]{1,20}(?::\*\*|\*\*:)")
-_TOPIC_BREAK = re.compile(r"[,，、·;；]| \+ ")
+_LABEL = lazy_regex(r"\W{0,4}?\*\*([^*\n]{1,200})\*\*|([^\n:：`]{1,30})[:：]")
+_WHY_BELOW = lazy_regex(r"\n\*\*Why\b")  # On the line under its claim, in the same paragraph.
+_BOLD_LABEL = lazy_regex(r"\*\*[^*\n]{1,20}(?::\*\*|\*\*:)")
+_TOPIC_BREAK = lazy_regex(r"[,，、·;；]| \+ ")
 # How many parts make a note a collection: by their shape alone, and when its title says so too.
 _SECTIONS, _SECTIONS_IF_TITLED = 3, 2
 _LEADS, _LEADS_IF_TITLED = 4, 3
@@ -19,7 +20,7 @@ _ITEMS, _ITEMS_IF_TITLED, _SHARED_REASON = 7, 3, 2
 _LISTED = 5
 _UNRELATED = 4
 _MOST_COMPARED = 50
-_SENTENCE = re.compile(r"\S+ \S+ .*(?:[.。]|[다함음됨임])\Z")
+_SENTENCE = lazy_regex(r"\S+ \S+ .*(?:[.。]|[다함음됨임])\Z")
 # Four letters leave out most of English's small words. A Korean stem is two syllables.
 _CONTENT_WORD = r"[A-Za-z]{4,}|\b[가-힣]{2}"
 _STATEMENT_SIZE = 60  # Bytes. A shorter item is an entry of a list, not a fact of its own.

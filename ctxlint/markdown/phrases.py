@@ -10,13 +10,15 @@ from typing import NamedTuple
 
 from ctxlint.data import RULES, parse_yaml
 from ctxlint.errors import CtxlintError, unknown
-from ctxlint.markdown.lazy_pattern import LazyPattern
+from ctxlint.lazy_regex import lazy_regex
+from ctxlint.markdown.phrase_pattern import PhrasePattern, required_text
+from ctxlint.precompiled import precompiled
 from ctxlint.tables import read_table
 
 FOLDER = RULES / "phrases"
 _REFERENCE = "en"  # The language that has every key.
 _ASCII = bytes(range(128))
-_RANGE = re.compile(r"(.)(?:-(.))?")
+_RANGE = lazy_regex(r"(.)(?:-(.))?")
 _FIRST_FOREIGN, _LAST_FOREIGN = "\u0370", "\u10fe"
 _A_WORD = 4  # Letters.
 _REMEMBERED = 512  # Texts. Each is asked about many keys.
@@ -25,6 +27,8 @@ _SAMPLE = 20_000  # Characters, from which the main language of a text is judged
 
 @dataclass(frozen=True)
 class _Header:
+    """What stands above the `---` of a language's file."""
+
     script: str
     whole_words: bool = False
 
@@ -39,7 +43,7 @@ class Language:
         self.name = name
         header, _, self._body = (FOLDER / f"{name}.yaml").read_text("utf-8").partition("\n---\n")
         self._header = read_table(_Header, parse_yaml(header), f"{name}.yaml")
-        self._patterns: dict[str, list[LazyPattern]] = {}
+        self._patterns: dict[str, list[tuple[str, PhrasePattern]]] = {}
         # Compared, not compiled: a class of 20,000 ideographs takes milliseconds to compile.
         self._ranges = [(low, high or low) for low, high in _RANGE.findall(self._header.script)]
         self.is_ascii = self._header.script.isascii()
@@ -62,14 +66,17 @@ class Language:
                 raise CtxlintError(f"`{key}` in {self.name}.yaml must be a list of texts")
         return lists
 
-    def patterns(self, key: str) -> list[LazyPattern]:
+    def patterns(self, key: str) -> list[tuple[str, PhrasePattern]]:
+        """Return each pattern of a list, after the plain text that its matches hold."""
         if key not in self._patterns:
             # A key that English lacks is a slip in the code, and must not pass as "no match".
             listed = self.lists[key] if self.name == _REFERENCE else self.lists.get(key, ())
             whole_words = self._header.whole_words
             # With ASCII words, `NEVER를` ends after the `R`.
             flags = re.ASCII if whole_words and self.is_ascii else re.UNICODE
-            self._patterns[key] = [LazyPattern(each, whole_words, flags) for each in listed]
+            required = precompiled(("required", *listed), lambda: [*map(required_text, listed)])
+            patterns = (PhrasePattern(each, whole_words, flags) for each in listed)
+            self._patterns[key] = list(zip(required, patterns, strict=True))
         return self._patterns[key]
 
 
@@ -80,12 +87,15 @@ def languages() -> dict[str, Language]:
 
 
 def has(key: str, text: str) -> bool:
-    return next(_matches(key, text), None) is not None
+    for _ in _matches(key, text):
+        return True
+    return False
 
 
 def find(key: str, text: str) -> list[Hit]:
     """Return the matches from left to right; of two that start together, the longer first."""
-    return sorted(map(Hit._make, _matches(key, text)), key=lambda hit: (hit.start, -hit.end))
+    hits = [Hit(start, end) for start, end in _matches(key, text)]
+    return sorted(hits, key=lambda hit: (hit.start, -hit.end)) if len(hits) > 1 else hits
 
 
 def replace(key: str, text: str, new: str | Callable[[str], str]) -> str:
@@ -131,8 +141,8 @@ def _matches(key: str, text: str) -> Iterator[tuple[int, int]]:
     cased, lowered, present = _prepared(text)
     text = cased if key.endswith("-cased") else lowered
     for language in present:
-        for pattern in language.patterns(key):
-            if pattern.literal in text:
+        for required, pattern in language.patterns(key):
+            if required in text:
                 yield from pattern.spans(text)
 
 
@@ -157,6 +167,7 @@ def _prepared(text: str) -> _Prepared:
     return _Prepared(cased, lowered, _languages_with(beyond_ascii.lower()))
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def _languages_with(characters: str) -> list[Language]:
     letters = sorted(characters)
     every = languages().values()

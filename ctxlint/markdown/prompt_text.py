@@ -24,6 +24,8 @@ MEMORY_KINDS: frozenset[Kind] = frozenset({"memory-index", "memory-note"})
 
 @dataclass(frozen=True, eq=False)
 class PromptText:
+    """A document, with the part that it plays in a prompt."""
+
     kind: Kind
     document: Document
     # A fixture, template or vendored copy, which no agent loads from here. Its findings are info.

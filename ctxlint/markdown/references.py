@@ -8,40 +8,42 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from ctxlint.lazy_regex import lazy_regex
+
 # How a path is written: as a link's target, as a whole code span, as the script that a command
 # runs, among other words, or as a file's name alone in a code span.
 Form = Literal["link", "code", "run", "word", "name"]
 
 _LONGEST = 300
-_LINK = re.compile(r"\]\((?:<([^<>\n]{1,300})>|((?:[^\s()]|\([^\s()]*+\)){1,300}+))(?=\)| [\"'])")
-_FROM_SLASH = re.compile(r"/[^\s`]*+")
-_TO_SPACE = re.compile(r"[^\s`]*+")
-_CODE_PATH = re.compile(r"([\w.][\w.+@/\[\]()-]*?)(?:[:#][\w:#,.()~–-]*)?")
-_WORD_PATH = re.compile(
+_LINK = lazy_regex(r"\]\((?:<([^<>\n]{1,300})>|((?:[^\s()]|\([^\s()]*+\)){1,300}+))(?=\)| [\"'])")
+_FROM_SLASH = lazy_regex(r"/[^\s`]*+")
+_TO_SPACE = lazy_regex(r"[^\s`]*+")
+_CODE_PATH = lazy_regex(r"([\w.][\w.+@/\[\]()-]*?)(?:[:#][\w:#,.()~–-]*)?")
+_WORD_PATH = lazy_regex(
     r"""[("'*]*+([\w.][\w./-]*\.[a-z]{1,6})(?::[\d-]+)?(?:[)"'*.,:;!?]*+|[^\x00-\x7f][^/]*)""",
     re.ASCII,
 )
-_NAME = re.compile(
+_NAME = lazy_regex(
     r"`(\w[\w.-]{0,80}\.(?:mdx?|py|[cm]?[jt]sx?|go|rs|rb|java|kt|swift|cs|php|sh|vue|dart|cpp))`(?!\]\()"
 )
-_ROOTED = re.compile(
+_ROOTED = lazy_regex(
     r"\$\{?(?P<variable>CLAUDE_(?:SKILL_DIR|PLUGIN_ROOT))\}?\"?"
     r"/(?P<path>[\w./-]{1,300}+)(?![*{<$\[])",
     re.ASCII,
 )
-_HOME = re.compile(
+_HOME = lazy_regex(
     r"(?<![\w/.~}-])(?:[A-Z]:[\\/]+Users|(?:/mnt)?(?:/c)?/Users|/home)[\\/]+(?P<user>[\w.-]++)"
     r"[\\/][\w.\\/-]{1,300}"
 )
 # Stand-ins for a name, and the accounts of containers and build machines.
-_ANYONE = re.compile(
+_ANYONE = lazy_regex(
     r"(?i)(?:your?|my)[\w-]*|\w*(?:user|name)\w*|me|foo|x+|\.+|alice|bob|j(?:ohn|ane)\w*|example|test"
     r"|shared|public|runner|ubuntu|node|app|dev|admin|agent|claude|vscode|linuxbrew|deploy|pi|sandbox"
 )
-_RUNNER = re.compile(
+_RUNNER = lazy_regex(
     r"\b(?:python3?|node|bash|sh|tsx|ts-node|ruby|php|pwsh|uv run|bun(?: run)?) \Z"
 )
-_COMMAND_START = re.compile(r"(?:^[ \t]*(?:\$ )?|`|&& )\Z", re.MULTILINE)
+_COMMAND_START = lazy_regex(r"(?:^[ \t]*(?:\$ )?|`|&& )\Z", re.MULTILINE)
 _TASK_NAME = r"([A-Za-z][\w:.-]*+)(?![^\s`;)&|])"
 _TASKS = {
     "npm": rf" (?:run(?:-script)? |(?=test\b)){_TASK_NAME}",
@@ -99,7 +101,8 @@ def rooted_references(text: str) -> Iterator[RootedReference]:
 
 def home_references(text: str) -> Iterator[PathReference]:
     """Yield the absolute paths inside one person's home folder."""
-    for match in _HOME.finditer(text) if "Users" in text or "/home/" in text else ():
+    may_have = "/Users" in text or "\\Users" in text or "/home/" in text
+    for match in _HOME.finditer(text) if may_have else ():
         if not _ANYONE.fullmatch(match["user"]):
             path = match[0].rstrip(".")
             yield PathReference(path, match.start(), match.start() + len(path), "word")

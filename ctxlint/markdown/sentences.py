@@ -7,6 +7,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from ctxlint.lazy_regex import lazy_regex
 from ctxlint.markdown import phrases
 from ctxlint.markdown.document import Block, Document, per_block
 from ctxlint.source import Span
@@ -17,22 +18,23 @@ BLOCK_LIMIT = 20_000
 _WRAP_COLUMNS = range(56, 126)
 # Masking keeps every offset: code becomes one backtick, a quotation one `"`, the rest of it HIDDEN.
 HIDDEN = "\0"
-_MARKUP = re.compile(
+_MARKUP = lazy_regex(
+    r"(?=[`h~<\][*_]|^)(?:"  # Most characters start no markup, and this tells it at once.
     r"(?P<code>``[^\n]{1,300}?``|`[^`]{1,1000}`|https?://[^\s)>]*[^\s)>.,;])"
     r"|~~[^~]{1,500}~~|<!--[^>]{0,1000}>|</?[A-Za-z][^<>\n]{0,200}>|\]\([^()\s]{0,500}\)"
     r"|\[(?=[^][]{0,200}\]\()|\*\*+|\*(?=\S)|(?<=\S)\*|\b__?(?=[^\W_])|(?<=[^\W_])__?\b"
-    r"|^[ \t]*(?:>[ \t]*)+|^#{1,6} |^\[[ xX]\] ",
+    r"|^[ \t]*(?:>[ \t]*)+|^#{1,6} |^\[[ xX]\] )",
     re.MULTILINE,
 )
-_DECORATION = re.compile(r"(`[^`]{1,1000}`)|\*\*|^#{1,6} |^[ \t]*>", re.MULTILINE)
-_QUOTATION = re.compile(
+_DECORATION = lazy_regex(r"(`[^`]{1,1000}`)|\*\*|^#{1,6} |^[ \t]*>", re.MULTILINE)
+_QUOTATION = lazy_regex(
     r'"[^"]{1,400}"|“[^“”]{1,400}”|「[^「」]{1,400}」|『[^『』]{1,400}』'
-    r"|(?<!\w)'[^'\n]{1,120}'(?![a-z])|‘[^‘'\n]{1,120}'"
+    r"|'(?<!\w')[^'\n]{1,120}'(?![a-z])|‘[^‘'\n]{1,120}'"
 )
-_BREAK = re.compile(r"(?<![.!?])[.!?]++[\0)]*+(?=\s)|[。！？]+[\0）]*|\n")
-_ABBREVIATION = re.compile(r"(?:\b(?:e\.g|i\.e|vs|cf|etc|incl|approx)|(?:^|[\n:])[\0\s]*\d+)\Z")
-_NEW_LINE = re.compile(r"[ \t>]*(?:[-*+•·]\s|\d+[.)]\s|\*\*[^*\n]+(?::\*\*|\*\*:)|[<←-⯿🌀-🫿])")
-_NOT_PROSE = re.compile(r"\s*(?:```|~~~|<(?:[!?]|(?:script|style|pre|code|table|svg)\b))")
+_BREAK = lazy_regex(r"(?=[.!?。！？\n])(?:(?<![.!?])[.!?]++[\0)]*+(?=\s)|[。！？]+[\0）]*|\n)")
+_ABBREVIATION = lazy_regex(r"(?:\b(?:e\.g|i\.e|vs|cf|etc|incl|approx)|(?:^|[\n:])[\0\s]*\d+)\Z")
+_NEW_LINE = lazy_regex(r"[ \t>]*(?:[-*+•·]\s|\d+[.)]\s|\*\*[^*\n]+(?::\*\*|\*\*:)|[<←-⯿🌀-🫿])")
+_NOT_PROSE = lazy_regex(r"\s*(?:```|~~~|<(?:[!?]|(?:script|style|pre|code|table|svg)\b))")
 
 
 class Sentence:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Literal
 
+from ctxlint.lazy_regex import lazy_regex
 from ctxlint.markdown import phrases
 from ctxlint.markdown.document import Document, per_document
 from ctxlint.markdown.sentences import Sentence
@@ -20,16 +21,16 @@ CUES = (
     "shout-push",
 )
 _SCALE_REACH = 700  # How far apart, in characters, the labels of one severity scale stand.
-_RUN_OF_CAPITALS = re.compile(r"\b[A-Z][A-Z']*(?:,? [A-Z][A-Z']*){2,}\b")
+_RUN_OF_CAPITALS = lazy_regex(r"\b[A-Z][A-Z']*(?:,? [A-Z][A-Z']*){2,}\b")
 _ORDERS = {False: ("prohibition", "obligation"), True: ("prohibition", "obligation", "request")}
 _SHOUTED_RUN = 5  # Words.
 _STACKED_WORDS = 3
 _REQUIREMENT_WORDS = ("MUST", "MUST NOT")
-_KEPT_AS_WRITTEN = re.compile(r'(`[^`]*`|"[^"]*")')
-_CAPITALS = re.compile(r"\b[A-Z][A-Z']*(?:,? [A-Z][A-Z']*)*\b")
-_SENTENCE_START = re.compile(r"(?<=[.?] )[a-z]")
-_EMPTY_BRACKETS = re.compile(r" ?(?<!\w)[(（\[][ ,:/—–-]*[)）\]]")
-_LOOSE_ENDS = re.compile(r"[ ,:—–-]+(?=[.。]?$)|^[\s.:：—–-]+")
+_KEPT_AS_WRITTEN = lazy_regex(r'(`[^`]*`|"[^"]*")')
+_CAPITALS = lazy_regex(r"\b[A-Z][A-Z']*(?:,? [A-Z][A-Z']*)*\b")
+_SENTENCE_START = lazy_regex(r"(?<=[.?] )[a-z]")
+_EMPTY_BRACKETS = lazy_regex(r" ?(?<!\w)[(（\[][ ,:/—–-]*[)）\]]")
+_LOOSE_ENDS = lazy_regex(r"[ ,:—–-]+(?=[.。]?$)|^[\s.:：—–-]+")
 
 
 def tone(passage: Sequence[Sentence]) -> Tone | None:

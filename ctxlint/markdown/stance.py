@@ -1,20 +1,22 @@
 """Whether words direct the agent or describe something, and whether they are used or only cited."""
 
 import re
+from functools import lru_cache
 from typing import Literal
 
+from ctxlint.lazy_regex import lazy_regex
 from ctxlint.markdown import phrases
 from ctxlint.markdown.document import Block, Document, per_block
 from ctxlint.markdown.sentences import HIDDEN, Sentence, unquoted, words
 from ctxlint.markdown.surroundings import column_head, lead_ins
 
 Force = Literal["prohibition", "obligation", "request"]
-_ASIDE = re.compile(r" ?[(（]([^()（）]*)[)）]")
-_CLAUSE_BREAK = re.compile(r"[;；：—→⇒]|:(?!\S)|\s(?:--?|–)\s|\s[-=]>\s")
-_ORNAMENT = re.compile(r'^(?:[^\w`"]|\d[\d.]*[.)]\s|\d+\.\d+\s)+')
-_COMMA = re.compile(r"[,，、]\s*")
+_ASIDE = lazy_regex(r" ?[(（]([^()（）]*)[)）]")
+_CLAUSE_BREAK = lazy_regex(r"[;；：—→⇒]|:(?!\S)|\s(?:--?|–)\s|\s[-=]>\s")
+_ORNAMENT = lazy_regex(r'^(?:[^\w`"]|\d[\d.]*[.)]\s|\d+\.\d+\s)+')
+_COMMA = lazy_regex(r"[,，、]\s*")
 _LABEL_LENGTH = 60
-_EXAMPLE_TAG = re.compile(r"<(/?)(?:\w+[-_])?(?:examples?|bad|sample)\b[^<>\n]{0,80}>", re.I)
+_EXAMPLE_TAG = lazy_regex(r"<(/?)(?:\w+[-_])?(?:examples?|bad|sample)\b[^<>\n]{0,80}>", re.I)
 
 
 def is_mention(document: Document, offset: int) -> bool:
@@ -44,7 +46,8 @@ def _labels_examples(document: Document, block: Block) -> bool:
 def clauses(sentence: Sentence) -> list[str]:
     """Split at dashes, colons and semicolons. What stands in parentheses comes last."""
     text = sentence.own_words
-    parts = (_ASIDE.sub("", text), *_ASIDE.findall(text))
+    has_aside = "(" in text or "（" in text
+    parts = (_ASIDE.sub("", text), *_ASIDE.findall(text)) if has_aside else (text,)
     return [*filter(None, (bare(each) for part in parts for each in _CLAUSE_BREAK.split(part)))]
 
 
@@ -55,6 +58,7 @@ def force(sentence: Sentence) -> Force | None:
     return next((each for each in strongest if each in found), None)
 
 
+@lru_cache(maxsize=1024)
 def clause_force(clause: str) -> Force | None:
     if clause.endswith(("?", "？")):
         return None

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ctxlint.markdown import phrases
-from ctxlint.markdown.lazy_pattern import LazyPattern
+from ctxlint.markdown.phrase_pattern import PhrasePattern, required_text
 
 PATTERNS = [
     "ab",
@@ -25,8 +25,8 @@ PATTERNS = [
 @settings(max_examples=100)
 @given(st.lists(st.sampled_from(["ab", "cd", " e", "e", "a", "c", " "])).map("".join))
 def test_looking_for_plain_text_first_loses_no_match(pattern, text):
-    lazy = LazyPattern(pattern, whole_words=False, flags=re.ASCII)
-    found = list(lazy.spans(text)) if lazy.literal in text else []
+    lazy = PhrasePattern(pattern, whole_words=False, flags=re.ASCII)
+    found = list(lazy.spans(text)) if required_text(pattern) in text else []
     assert found == [match.span() for match in re.finditer(pattern, text)]
 
 

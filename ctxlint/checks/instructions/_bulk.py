@@ -8,12 +8,13 @@ from typing import Literal, NamedTuple
 
 from ctxlint.checks._evidence import evidence
 from ctxlint.checks._places import folders_above
+from ctxlint.lazy_regex import lazy_regex
 from ctxlint.project.files import Project
 from ctxlint.project.reuse import reused
 
 Sort = Literal["generated", "vendored", "minified", "data", "lock"]
 
-_LOCK = re.compile(r".+\.lock|.+[-.]lock\.(?:json|yaml)|npm-shrinkwrap\.json|go\.sum")
+_LOCK = lazy_regex(r".+\.lock|.+[-.]lock\.(?:json|yaml)|npm-shrinkwrap\.json|go\.sum")
 _DATA = frozenset(
     {"json", "jsonl", "ndjson", "geojson", "topojson", "csv", "tsv", "xml", "xsd", "svg", "txt"}
     | {"log", "snap", "ambr", "map", "har", "dat", "lcov", "tsbuildinfo"}
@@ -36,14 +37,16 @@ _DATA_FOLDERS = frozenset(
     {"fixtures", "__fixtures__", "testdata", "test_data", "test-data", "data", "datasets", "logs"}
     | {"snapshots", "__snapshots__", "cassettes", "recordings", "dumps", "golden"}
 )
+# Never to be skipped. Leaving them unsized also keeps the survey valid when one is edited.
+_FOR_THE_AGENT = frozenset({"CLAUDE.md", "AGENTS.md", "GEMINI.md", "SKILL.md"})
 _EDITED_FOLDERS = frozenset({"locales", "locale", "i18n", "lang", "translations", "messages"})
 # A shop's own `vendor/` pages have none of these.
-_FOREIGN = re.compile(r"(?i)licen[cs]e|copying|\.min\.|/modules\.txt|/package\.json|/autoload\.php")
-_MARKER = re.compile(
+_FOREIGN = lazy_regex(r"(?i)licen[cs]e|copying|\.min\.|/modules\.txt|/package\.json|/autoload\.php")
+_MARKER = lazy_regex(
     rb"(?im)^\W{0,8}(?:[^\n]{0,60}(?:@generated|auto-?generated|automatically generated|dump\b)"
     rb"|(?:code |this (?:file|code) (?:is|was|has been) |file )?generated (?:by|from|code|file))"
 )
-_LIKELY_GENERATED = re.compile(
+_LIKELY_GENERATED = lazy_regex(
     r"gen|pb|proto|grpc|min\.|bundle|chunk|schema|types|api|client|parser|binding|static|assets"
     r"|public|data|dump|\.g\.|\.d\.ts|freezed|designer|graphql|swagger"
 )
@@ -116,7 +119,7 @@ class _Survey:
         loose: dict[str, list[str]] = {}
         tops: dict[str, str | None] = {}
         for path, sort in self.sorts.items():
-            folder = posixpath.dirname(path)
+            folder = path.rpartition("/")[0]
             if folder not in tops:
                 above = reversed(folders_above(path))
                 tops[folder] = next((each for each in above if each not in self.mixed), None)
@@ -139,7 +142,7 @@ class _Survey:
 
     def _survey(self, folder: str, names: list[str]) -> None:
         parts = folder.split("/")
-        prefix = posixpath.join(folder, "")
+        prefix = f"{folder}/" if folder else ""
         for depth, part in enumerate(parts, 1):
             top = "/".join(parts[:depth]) if part in _FOLDER_SORTS else ""
             if top and (part not in ("vendor", "vendors") or self._is_foreign(top)):
@@ -162,11 +165,10 @@ class _Survey:
         for name, extension in zip(names, extensions, strict=True):
             path = prefix + name
             sort: Sort | None = None
-            if ("lock" in name or "shrinkwrap" in name or extension == "sum") and _LOCK.fullmatch(
-                name
-            ):
+            may_be_lock = "lock" in name or "shrinkwrap" in name or extension == "sum"
+            if may_be_lock and _LOCK.fullmatch(name):
                 sort = "lock"
-            elif is_edited or extension not in _TEXT:
+            elif is_edited or extension not in _TEXT or name in _FOR_THE_AGENT:
                 sort = None
             elif attributes and (stated := _stated(path, attributes)):
                 sort = stated.sort
@@ -177,7 +179,12 @@ class _Survey:
             if sort:
                 self.sorts[path] = sort
             elif folder not in self.mixed and _is_written(name, extension):
-                self.mixed.update(folders_above(path))
+                self._mark_mixed(folder)
+
+    def _mark_mixed(self, folder: str) -> None:
+        while folder not in self.mixed:
+            self.mixed.add(folder)
+            folder = folder.rpartition("/")[0]
 
     def _by_content(self, path: str, extension: str, is_stamped: bool) -> Sort | None:
         if not is_stamped and self.project.size(path) < self.least:
@@ -213,8 +220,10 @@ def _attributes(project: Project) -> Iterator[_Attribute]:
 
 
 def _stated(path: str, attributes: list[_Attribute]) -> _Attribute | None:
-    likely = (each for each in attributes if each.literal in path)
-    return next((a for a in likely if fnmatchcase(f"/{path[len(a.folder) :]}", a.glob)), None)
+    for each in attributes:
+        if each.literal in path and fnmatchcase(f"/{path[len(each.folder) :]}", each.glob):
+            return each
+    return None
 
 
 def _is_written(name: str, extension: str) -> bool:

@@ -4,8 +4,7 @@ It does not when it speaks of what was, what is to be made, what may be, an exam
 repository.
 """
 
-import re
-
+from ctxlint.lazy_regex import lazy_regex
 from ctxlint.markdown import phrases
 from ctxlint.markdown.document import Block, Document, per_block
 from ctxlint.markdown.sentences import quotation_at, sentence_at, words
@@ -13,7 +12,7 @@ from ctxlint.markdown.stance import is_example
 from ctxlint.markdown.surroundings import column_head, headings, lead_ins, row
 
 _REACH = 160  # How far from a reference, in characters, words still bear on it.
-_AFTER_AN_ENTRY = re.compile(r"[`*\s]*+(?:$|[-—–:：→(（])")
+_AFTER_AN_ENTRY = lazy_regex(r"[`*\s]*+(?:$|[-—–:：→(（])")
 _QUOTED_SENTENCE = 4  # Words.
 _SHELLS = ("", "bash", "sh", "shell", "zsh", "console", "powershell", "text", "cmd", "fish")
 

@@ -37,8 +37,13 @@ def _cut_by_codex(project: Project) -> Iterator[Problem]:
     for folder in sizes:
         above = ("", *folders_between("", folder))
         is_configured = any(join(each, _CODEX_SETTINGS) in project.files for each in above)
-        if is_configured or sum(sizes.get(each, 0) for each in above) > _SMALL:
+        if is_configured or _may_be_too_long(project, sum(sizes.get(each, 0) for each in above)):
             yield from _cut_in(project, folder)
+
+
+def _may_be_too_long(project: Project, size: int) -> bool:
+    """Under `--user`, personal settings may have lowered the client's own limit."""
+    return size > _SMALL and (project.outside or size > facts("codex")["instructions"]["bytes"])
 
 
 def _cut_in(project: Project, folder: str) -> Iterator[Problem]:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from ctxlint.checks._evidence import evidence
 from ctxlint.checks.instructions import _claims
 from ctxlint.checks.instructions._missing_symbols import all_code, is_code
+from ctxlint.lazy_regex import lazy_regex
 from ctxlint.markdown import phrases
 from ctxlint.markdown.document import Block, Container, Document
 from ctxlint.markdown.sentences import words
@@ -18,11 +19,11 @@ from ctxlint.markdown.surroundings import column_head, lead_ins
 from ctxlint.project.files import Project, per_project
 
 # The first thing in a list item or a table's row, as code or in bold.
-_ENTRY = re.compile(
+_ENTRY = lazy_regex(
     r"\n[ \t]*+[-*|] ++(?:\*\*`?|`)(?:(?P<class>(?:[A-Z][a-z\d]++){2,}+)"
     r"|(?P<table>[a-z][a-z\d_]{2,}+))(?=`|\*\*)"
 )
-_SCHEMA_FILE = re.compile(r"(?i)\.(?:sql|prisma)\Z|schema|migrat|model|entit")
+_SCHEMA_FILE = lazy_regex(r"(?i)\.(?:sql|prisma)\Z|schema|migrat|model|entit")
 _MOST_ENTRIES = 1000
 _MOST_SCHEMA_FILES = 1000
 

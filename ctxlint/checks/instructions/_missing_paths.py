@@ -2,7 +2,6 @@
 
 import os
 import posixpath
-import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from urllib.parse import unquote
@@ -15,6 +14,7 @@ from ctxlint.checks._places import (
     without_dots,
 )
 from ctxlint.checks.instructions import _claims
+from ctxlint.lazy_regex import lazy_regex
 from ctxlint.markdown.prompt_text import INSTRUCTION_KINDS, MEMORY_KINDS, PromptText
 from ctxlint.markdown.references import PathReference, path_references
 from ctxlint.project.files import Project
@@ -22,7 +22,7 @@ from ctxlint.project.files import Project
 MOST_PATHS = 200
 MOST_MENTIONS = 20
 _MOST_COMPARED = 2000
-PLACEHOLDER = re.compile(
+PLACEHOLDER = lazy_regex(
     r"\.\.\.|path/to|(?<![A-Za-z])(?:[Xx]{2,}|v?[XN]|Y|N+|YYYY\w*|yyyy|[Ff]oo|[Bb]ar|[Bb]az)(?![a-z])"
     r"|Xxx|(?:\A|[/_-])(?:[Mm]y|[Yy]our|[Ss]ome)(?:[A-Z_-])|(?:[_-]|tool|file|module)name\b|[a-z]Name(?:Here)?\b"
     r"|(?:\A|[/_])(?:file(?:name)?|name|example|specific\w*|feature|x|new[-_]\w+)[./]"
@@ -33,7 +33,7 @@ _USUAL_TOPS = frozenset(
     {"src", "lib", "app", "apps", "packages", "crates", "cmd", "internal", "pkg", "scripts"}
     | {"test", "tests", "docs", "frontend", "backend", "server", "client", "web"}
 )
-_CLASS_NAME = re.compile(r"/[A-Z][a-z]+[A-Z]\w*\Z")
+_CLASS_NAME = lazy_regex(r"/[A-Z][a-z]+[A-Z]\w*\Z")
 _AGENT_FOLDERS = (".claude/", ".agents/", ".codex/", ".cursor/", ".github/", ".gemini/")
 
 

@@ -1,15 +1,15 @@
 """The functions and options that a memory note places in the code, and that the code lacks."""
 
-import re
 from collections.abc import Iterator
 
 from ctxlint.checks._evidence import evidence
 from ctxlint.checks._places import names_a_file
 from ctxlint.checks.instructions import _claims
 from ctxlint.checks.instructions._missing_paths import MOST_PATHS, TextPaths
+from ctxlint.lazy_regex import lazy_regex
 from ctxlint.project.files import Project, per_project
 
-_SYMBOL = re.compile(
+_SYMBOL = lazy_regex(
     r"`(?:[\w.]{0,60}\.)?(?:([A-Za-z_]\w{4,60})\(\)|--([a-z][a-z-]{3,40})|([A-Z]+_[A-Z\d_]{2,60}))`"
 )
 _MOST_FILES = 3000

@@ -8,19 +8,20 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from ctxlint.checks._evidence import evidence
+from ctxlint.lazy_regex import lazy_regex
 from ctxlint.markdown.references import TaskReference
 from ctxlint.project.files import Project, per_project
 
 # pnpm, Yarn and Bun also run installed programs and their own commands by name.
-_SCRIPT_NAME = re.compile(
+_SCRIPT_NAME = lazy_regex(
     r".+:.+|build|dev|start|test|lint|format|check|type-?check|clean|e2e|preview|watch|coverage"
 )
-_MAKE_RULE = re.compile(r"^([^\s#:=][^#:=\n]*+)::?(?![:=])", re.MULTILINE)
+_MAKE_RULE = lazy_regex(r"^([^\s#:=][^#:=\n]*+)::?(?![:=])", re.MULTILINE)
 # Unlike a catch-all that only swallows arguments, this one hands the name on, as Sphinx's does.
-_FORWARDS_ANY_TARGET = re.compile(r"^%:.*\n\t(?!@?echo).*\$@", re.MULTILINE)
-_MAKE_INCLUDE = re.compile(r"^[-s]?include[ \t]+(.+)", re.MULTILINE)
-_JUST_RECIPE = re.compile(r"^(?:alias +|mod\?? +|@)?([\w-]+)", re.MULTILINE)
-_JUST_INCLUDE = re.compile(r"""^import\?? +["'](.+)["']""", re.MULTILINE)
+_FORWARDS_ANY_TARGET = lazy_regex(r"^%:.*\n\t(?!@?echo).*\$@", re.MULTILINE)
+_MAKE_INCLUDE = lazy_regex(r"^[-s]?include[ \t]+(.+)", re.MULTILINE)
+_JUST_RECIPE = lazy_regex(r"^(?:alias +|mod\?? +|@)?([\w-]+)", re.MULTILINE)
+_JUST_INCLUDE = lazy_regex(r"""^import\?? +["'](.+)["']""", re.MULTILINE)
 _WRITES_MAKEFILES = ("CMakeLists.txt", "configure.ac", "Makefile.am", "Makefile.in")
 
 

@@ -1,4 +1,3 @@
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
@@ -7,6 +6,7 @@ from typing import NamedTuple, get_args
 from ctxlint.agents import specimens
 from ctxlint.checks._authorship import is_the_owners, left_to_its_source
 from ctxlint.findings import Edit, Fix, Problem, plural, quote
+from ctxlint.lazy_regex import lazy_regex
 from ctxlint.markdown import phrases
 from ctxlint.markdown.document import Document
 from ctxlint.markdown.prompt_text import MEMORY_KINDS, PromptText
@@ -34,7 +34,7 @@ _TONES = get_args(Tone)
 _MOST_SHOWN = 50
 _CROWD = 5  # Emphatic lines in one text.
 # `**CRITICAL:** `, `**CRITICAL**: ` or `CRITICAL: `, then what can open a paragraph in its place.
-_PREFIX = re.compile(
+_PREFIX = lazy_regex(
     r"(\*\*)?(?P<label>[^*:\n`]{1,30})(?(1)(?::\*\*|\*\*:)|:) +(?=(?:\*\*)?[^\W\d_a-z]|`)"
 )
 

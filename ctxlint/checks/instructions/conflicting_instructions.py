@@ -1,10 +1,10 @@
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from ctxlint.agents.coloading import load_together
 from ctxlint.agents.texts import prompt_texts
 from ctxlint.findings import Problem, quote
+from ctxlint.lazy_regex import lazy_regex
 from ctxlint.markdown import phrases
 from ctxlint.markdown.prompt_text import INSTRUCTION_KINDS, PromptText
 from ctxlint.markdown.sentences import Sentence, sentence_at
@@ -13,7 +13,7 @@ from ctxlint.project.files import Project
 
 _COMPARED = 8
 _LONGEST = 120  # A longer sentence has conditions, which may keep two rules apart.
-_AFTERTHOUGHT = re.compile(r"[.。:] .*|,? (?:because|since|so that) .*")
+_AFTERTHOUGHT = lazy_regex(r"[.。:] .*|,? (?:because|since|so that) .*")
 
 
 class Order(NamedTuple):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ctxlint.agents.texts import prompt_texts
 from ctxlint.findings import Problem, plural, quote
+from ctxlint.lazy_regex import lazy_regex
 from ctxlint.markdown.authorship import is_generated
 from ctxlint.markdown.prompt_text import PromptText
 from ctxlint.project.files import Project
@@ -12,11 +13,11 @@ from ctxlint.source import Span
 # The first of these in a folder is taken for the original.
 _NAMES = ("CLAUDE.md", "AGENTS.md", "GEMINI.md", "copilot-instructions.md")
 # A copy is usually made by putting one agent's name for another's, which is no drift.
-_AGENT = re.compile(
+_AGENT = lazy_regex(
     r"(?:claude|codex)\.ai/code|claude(?: code)?|(?:openai )?codex|gemini(?: cli)?"
     r"|(?:github )?copilot|(?:ai )?(?:coding )?(?:agent|assistant)s?|anthropic|openai"
 )
-_PUNCTUATION = re.compile(r"[\W_]+")
+_PUNCTUATION = lazy_regex(r"[\W_]+")
 _SHORTEST_LINE = 20  # Bytes.
 _LEAST_SHARED = 8  # Lines.
 _LEAST_DRIFT = 3  # Lines. One or two are usually a title or a note for one agent.

@@ -17,7 +17,7 @@ _SHORTEST = 60  # Bytes. Shorter lines repeat by chance, and cost next to nothin
 _COMPARED = 8  # Earlier copies of a passage that a new one is tried against.
 _SHOWN = 10
 _A_SECTION = 500  # Bytes.
-_MARKUP = str.maketrans("", "", "*_`.")
+_MARKUP = b"*_`."
 
 
 class Passage(NamedTuple):
@@ -38,19 +38,13 @@ def check_project(project: Project) -> Iterator[Problem]:
     ]
     # What always loads is the original, and what loads later the copy.
     texts.sort(key=lambda text: (per(project, text) != "launch", text.path.count("/")))
-    earlier: dict[str, list[Passage]] = {}
+    earlier: dict[bytes, list[Passage]] = {}
     pairs: dict[tuple[str, str], list[tuple[Passage, Passage]]] = {}
-    for copy in (
-        Passage(t, b)
-        for t in texts
-        if not t.specimen
-        for b in t.document.blocks
-        if b.kind == "paragraph"
-    ):
-        if copy.block.end - copy.block.start < _SHORTEST // 3:
-            continue
-        key = " ".join(copy.words.lower().translate(_MARKUP).split())
-        if len(key.encode(errors="replace")) < _SHORTEST:
+    for copy in _paragraphs(texts):
+        # Bytes are translated many times quicker than text.
+        said = copy.words.lower().encode(errors="replace").translate(None, _MARKUP).decode()
+        key = " ".join(said.split()).encode()
+        if len(key) < _SHORTEST:
             continue
         known = earlier.setdefault(key, [])
         if first := next((each for each in known if _repeats(project, each, copy)), None):
@@ -58,6 +52,14 @@ def check_project(project: Project) -> Iterator[Problem]:
         elif len(known) < _COMPARED:
             known.append(copy)
     yield from (_problem(project, found) for found in pairs.values())
+
+
+def _paragraphs(texts: list[PromptText]) -> Iterator[Passage]:
+    for text in texts:
+        for block in () if text.specimen else text.document.blocks:
+            # A letter of prose takes three bytes at most.
+            if block.kind == "paragraph" and block.end - block.start >= _SHORTEST // 3:
+                yield Passage(text, block)
 
 
 def _repeats(project: Project, first: Passage, copy: Passage) -> bool:

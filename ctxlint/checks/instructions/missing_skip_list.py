@@ -2,12 +2,14 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
+from functools import cache
 
 from ctxlint.agents.coloading import launch_texts
 from ctxlint.agents.settings import denied_reads
 from ctxlint.agents.texts import prompt_texts
 from ctxlint.checks.instructions._bulk import Bulk, Sort, bulky_paths
 from ctxlint.findings import Edit, Fix, Problem, Waste, quote
+from ctxlint.lazy_regex import lazy_regex
 from ctxlint.markdown import phrases
 from ctxlint.markdown.document import Document
 from ctxlint.markdown.prompt_text import INSTRUCTION_KINDS, PromptText
@@ -21,8 +23,9 @@ _MOST_LISTED = 12  # A longer list would itself be a cost at every launch.
 _MOST_PASSAGES = 200
 _BYTES_A_TOKEN = 4  # On the low side: data and minified code take more tokens than that.
 _LONGEST_READ = 25_000  # Tokens. Claude Code's Read tool returns no more at a time.
-_PATH = re.compile(r"[\w.*/@\[\]-]+", re.ASCII)
-_CODE = re.compile(r"`([^`\n]+)`")
+_PATH = lazy_regex(r"[\w.*/@\[\]-]+", re.ASCII)
+_LOOSE_ENDS = lazy_regex(r"\A\*\*(?=\w)|\.\Z")  # The start of bold text, and a full stop.
+_CODE = lazy_regex(r"`([^`\n]+)`")
 
 
 def check_project(project: Project) -> Iterator[Problem]:
@@ -81,26 +84,26 @@ def _not_ruled_out(project: Project, bulks: list[Bulk]) -> list[Bulk]:
     texts = [t for t in prompt_texts(project) if t.kind in INSTRUCTION_KINDS and not t.specimen]
     denied = denied_reads(project)
     left = []
-    passages: dict[str, list[str]] = {}
+    passages_of = cache(lambda text: list(_skip_passages(text.document)))
+    tokens_in = cache(_tokens)
     for bulk in bulks:
         words = {word for word in bulk.pattern.lower().split("/") if word}
         # A package's own instructions count for that package.
         relevant = [t for t in texts if _may_cover(t, bulk)]
-        for text in relevant:
-            if text.path not in passages:
-                passages[text.path] = list(_skip_passages(text.document))
-        said = "\n".join(passage for text in relevant for passage in passages[text.path])
-        globs = _globs(said, words)
+        said = "\n".join(passage for text in relevant for passage in passages_of(text))
+        named = [token for token, is_path in tokens_in(said) if is_path or token.lower() in words]
         heaviest = sorted(bulk.sizes, key=bulk.sizes.__getitem__, reverse=True)[:50]
         open_size = sum(
             bulk.sizes[path]
             for path in heaviest
-            if not any(fnmatchcase(f"/{path}/", glob) for glob in globs)
-            and not matches(path, denied)
+            if not any(_covers(token, f"/{path}/") for token in named) and not matches(path, denied)
         )
         is_open = open_size * 2 > sum(bulk.sizes[path] for path in heaviest)
-        is_named = phrases.has(f"skip-{bulk.sort}", _CODE.sub("`", said))
-        if is_open and not is_named and not _is_working_data(bulk, relevant):
+        if (
+            is_open
+            and not phrases.has(f"skip-{bulk.sort}", _CODE.sub("`", said))
+            and not _is_working_data(bulk, relevant)
+        ):
             left.append(bulk)
     return left
 
@@ -141,15 +144,20 @@ def _skip_passages(document: Document) -> Iterator[str]:
         yield "\n".join(text[each.start : each.end] for each in (block, *blocks))
 
 
-def _globs(passages: str, words: set[str]) -> list[str]:
-    """Return the paths in the passages as patterns over `/path/`, matching at any depth."""
-    globs = []
-    for token in {*_PATH.findall(passages), *_CODE.findall(passages)}:
-        token = re.sub(r"\A\*\*(?=\w)|\.\Z", "", token).removeprefix("./").rstrip("*").strip("/")
-        if re.search(r"[./*]", token) or token.lower() in words:
-            token = token.replace("**/", "*").replace("[", "[[]")
-            globs += [f"*/{token}/*"] if token.strip("*/.") else []
-    return globs
+def _tokens(passages: str) -> list[tuple[str, bool]]:
+    """Return what may name a file or folder, and whether it is written as a path or a glob."""
+    tokens = (
+        _LOOSE_ENDS.sub("", token).removeprefix("./").rstrip("*").strip("/")
+        for token in {*_PATH.findall(passages), *_CODE.findall(passages)}
+    )
+    return [(token, not set(token).isdisjoint("./*")) for token in tokens if token.strip("*/.")]
+
+
+def _covers(token: str, path: str) -> bool:
+    """Match a name or a glob at any depth of a path that starts and ends with `/`."""
+    if "*" not in token and "?" not in token:
+        return f"/{token}/" in path
+    return fnmatchcase(path, "*/{}/*".format(token.replace("**/", "*").replace("[", "[[]")))
 
 
 def _section(home: PromptText, bulks: Sequence[Bulk]) -> str:
@@ -162,10 +170,9 @@ def _section(home: PromptText, bulks: Sequence[Bulk]) -> str:
 def _appending(home: PromptText, section: str) -> Fix | None:
     """Return the edit, unless the file is written by a tool or ends inside a fence or comment."""
     text = home.source.text
-    is_open = len(re.findall(r"(?m)^ {0,3}(?:```|~~~)", text)) % 2 or text.rfind(
-        "<!--"
-    ) > text.rfind("-->")
-    if is_open or phrases.has("skip-generated-file", text[:300]) or "\ufffd" in text:
+    in_fence = len(re.findall(r"(?m)^ {0,3}(?:```|~~~)", text)) % 2
+    in_comment = text.rfind("<!--") > text.rfind("-->")
+    if in_fence or in_comment or phrases.has("skip-generated-file", text[:300]) or "\ufffd" in text:
         return None
     gap = "\n" * (2 - min(len(text) - len(text.rstrip("\n")), 2)) if text else ""
     return Fix((Edit(home.source.span(len(text), len(text)), gap + section),))

@@ -1,7 +1,6 @@
 import os
 import posixpath
 from collections.abc import Iterator, Sequence
-from difflib import get_close_matches
 from itertools import islice
 from typing import get_args
 from urllib.parse import unquote
@@ -60,8 +59,10 @@ def check_file(text: PromptText, project: Project) -> Iterator[Problem]:
 
 def _is_about_another_checkout(text: PromptText) -> bool:
     """One memory folder may serve several projects, and a note says first which it is about."""
+    if text.kind != "memory-note":
+        return False
     opening = text.source.text[: text.document.header.end + _OPENING]
-    return text.kind == "memory-note" and phrases.has("reference-elsewhere", opening)
+    return phrases.has("reference-elsewhere", opening)
 
 
 def _rooted_problems(text: PromptText, project: Project) -> Iterator[Problem]:
@@ -162,6 +163,8 @@ def _task_problems(paths: TextPaths, project: Project) -> Iterator[Problem]:
         mentions = every[:MOST_MENTIONS]
         claimed = [task for task in mentions if _is_to_run(document, task)]
         if claimed and not any(_claims.is_said_absent(document, t.start, t.end) for t in mentions):
+            from difflib import get_close_matches
+
             span, *others = _spans(source, claimed)
             name = claimed[0].name
             nearest = get_close_matches(name, sorted(tasks.names), n=1)

@@ -10,11 +10,12 @@ from ctxlint.agents.catalog import Placed
 from ctxlint.agents.visible_files import checked_files
 from ctxlint.checks._places import join
 from ctxlint.findings import Edit, Fix, Problem, quote
+from ctxlint.lazy_regex import lazy_regex
 from ctxlint.markdown import stance
 from ctxlint.markdown.prompt_text import PromptText
 from ctxlint.project.files import Project
 
-_REFERENCE = re.compile(r"@(?<!\S@)((?:\$\{?CLAUDE_\w+\}?/)?[\w./-]{1,300}\.\w+)")
+_REFERENCE = lazy_regex(r"@(?<!\S@)((?:\$\{?CLAUDE_\w+\}?/)?[\w./-]{1,300}\.\w+)")
 _MOST = 200
 _A_HABIT = 3
 

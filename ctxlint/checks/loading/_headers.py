@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable
 
 from ctxlint.findings import Edit, Fix, Problem
+from ctxlint.lazy_regex import lazy_regex
 from ctxlint.markdown.frontmatter import Header, read_header
 from ctxlint.source import Source
 
-_LATE_OPENING = re.compile(
+_LATE_OPENING = lazy_regex(
     r"(\s*+(?:<!--.{0,1000}?-->\s*+|#[^\n]*+\s*+)?)---[ \t]*\n(?=\w[\w-]*:)", re.DOTALL
 )
 

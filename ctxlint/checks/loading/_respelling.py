@@ -8,12 +8,13 @@ from urllib.parse import unquote
 
 from ctxlint.agents.imports import locate, named_path, starts_well
 from ctxlint.agents.visible_files import VisibleFiles
+from ctxlint.lazy_regex import lazy_regex
 from ctxlint.markdown.mentions import Mention
 from ctxlint.project.files import Project, per_project
 from ctxlint.source import Source
 
 # The shortest start of the text that ends in a file's extension; it may hold spaces.
-_FILE = re.compile(r"[^\n@`]{1,200}?\.[A-Za-z]\w{0,9}(?![\w/\\-]|\.\w)", re.ASCII)
+_FILE = lazy_regex(r"[^\n@`]{1,200}?\.[A-Za-z]\w{0,9}(?![\w/\\-]|\.\w)", re.ASCII)
 
 
 class Respelling(NamedTuple):

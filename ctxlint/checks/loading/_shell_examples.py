@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 
 from ctxlint.findings import Problem, quote
+from ctxlint.lazy_regex import lazy_regex
 from ctxlint.markdown import stance
 from ctxlint.markdown.document import Block
 from ctxlint.markdown.prompt_text import PromptText
 
-_COMMAND = re.compile(r"(?<!\S)!`([^`]+)`|(?<=\n)[ \t]*```![ \t]*\n([^`]+)```")
-_PLACEHOLDER = re.compile(r"<[^<>]*>|\.\.\.|…|(?:(?:your|some|shell|bash)[-_ ])?(?:command|cmd)s?")
+_COMMAND = lazy_regex(r"(?<!\S)!`([^`]+)`|(?<=\n)[ \t]*```![ \t]*\n([^`]+)```")
+_PLACEHOLDER = lazy_regex(r"<[^<>]*>|\.\.\.|…|(?:(?:your|some|shell|bash)[-_ ])?(?:command|cmd)s?")
 _SAMPLE_LANGUAGES = ("markdown", "md", "mdx", "yaml", "yml")
 _MOST_RELATED = 20
 

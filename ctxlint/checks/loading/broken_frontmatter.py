@@ -2,6 +2,7 @@ import os
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 
 from ctxlint.agents.catalog import Placed, claude_placement, placements
 from ctxlint.agents.client import facts
@@ -10,13 +11,14 @@ from ctxlint.checks.loading._headers import displaced_header, renaming, without_
 from ctxlint.checks.loading._shared_skills import dropped_by, other_readers
 from ctxlint.checks.loading._subagent_headers import preload_problems, tool_problems
 from ctxlint.findings import Edit, Fix, Level, Problem, quote
+from ctxlint.lazy_regex import lazy_regex
 from ctxlint.markdown.frontmatter import Field, Header
 from ctxlint.markdown.header_yaml import quoted
 from ctxlint.markdown.prompt_text import PromptText
 from ctxlint.project.files import Project
 
 KINDS = frozenset({"skill", "command", "subagent", "output-style", "memory-note"})
-_OTHER_CLIENTS = re.compile(r"(?:^|/)\.(?!claude/)\w+/")
+_OTHER_CLIENTS = lazy_regex(r"(?:^|/)\.(?!claude/)\w+/")
 _DEFAULTS = {"user-invocable": "true", "disable-model-invocation": "false"}
 
 
@@ -146,7 +148,7 @@ def _missing(text: PromptText, placed: Placed | None) -> Iterator[Problem]:
         yield Problem(
             header.span(key),
             "This subagent is dropped, "
-            f"because it has no {'valid ' * (key in header.written)}`{key}`.",
+            f"because it has no {'valid ' if key in header.written else ''}`{key}`.",
             "Give it a header with a `description` and a `name` that has no `:`, "
             "or move it out of `agents/`.",
             level=None if header.end else "warning",
@@ -172,11 +174,8 @@ def _undescribed(text: PromptText) -> Iterator[Problem]:
 
 def _look_alikes(text: PromptText) -> Iterator[Problem]:
     header = text.document.header
-    known = {_spelling(key): key for key in facts()["header-keys"][text.kind].split()}
-    if text.kind == "subagent":
-        known["allowedtools"] = "tools"
     for key in header.fields:
-        proper = known.get(_spelling(key), key)
+        proper = _keys_by_spelling(text.kind).get(_spelling(key), key)
         if proper != key and proper not in header.fields:
             effect = ", so this subagent gets every tool" if proper == "tools" else ""
             # A skill outside `.claude/` may be written for an agent that has this key.
@@ -192,6 +191,12 @@ def _look_alikes(text: PromptText) -> Iterator[Problem]:
                 level="info" if is_harmless else level,
                 fix=renaming(header, key, proper) if may_fix else None,
             )
+
+
+@cache
+def _keys_by_spelling(kind: str) -> dict[str, str]:
+    known = {_spelling(key): key for key in facts()["header-keys"][kind].split()}
+    return known | {"allowedtools": "tools"} if kind == "subagent" else known
 
 
 def _spelling(key: str) -> str:

@@ -17,6 +17,7 @@ from ctxlint.checks._places import join, names_a_file, places
 from ctxlint.checks.loading._body_imports import body_import_problems
 from ctxlint.checks.loading._respelling import Respelling, respelled
 from ctxlint.findings import Edit, Fix, Level, Problem, quote
+from ctxlint.lazy_regex import lazy_regex
 from ctxlint.markdown import stance
 from ctxlint.markdown.mentions import Mention
 from ctxlint.markdown.prompt_text import INSTRUCTION_KINDS, PromptText
@@ -25,7 +26,7 @@ from ctxlint.project.files import Project
 KINDS = INSTRUCTION_KINDS | {"skill", "command", "subagent", "output-style"}
 _DOCUMENTS = ("md", "mdx", "mdc", "txt")
 _MOST = 500
-_PLACEHOLDER = re.compile(r"path/to|[<>{}$]|\.\.\.|\b(?:file(?:name)?|foo|example|xxx)\.")
+_PLACEHOLDER = lazy_regex(r"path/to|[<>{}$]|\.\.\.|\b(?:file(?:name)?|foo|example|xxx)\.")
 
 
 def check_file(text: PromptText, project: Project) -> Iterator[Problem]:

@@ -1,7 +1,7 @@
-import re
 from collections.abc import Iterator
 
 from ctxlint.findings import Problem, quote
+from ctxlint.lazy_regex import lazy_regex
 from ctxlint.markdown import phrases
 from ctxlint.markdown.document import Document
 from ctxlint.markdown.prompt_text import PromptText
@@ -11,7 +11,7 @@ from ctxlint.project.settings import Settings
 
 KINDS = frozenset({"memory-note"})
 _TYPES = ("user", "feedback", "project", "reference")
-_ABSOLUTE_DATE = re.compile(r"20\d\d")
+_ABSOLUTE_DATE = lazy_regex(r"20\d\d")
 _MOST_DATES = 20
 
 

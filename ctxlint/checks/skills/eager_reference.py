@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ctxlint.checks._evidence import evidence
 from ctxlint.findings import Problem, Waste, quote
+from ctxlint.lazy_regex import lazy_regex
 from ctxlint.markdown import phrases
 from ctxlint.markdown.document import Block, Document
 from ctxlint.markdown.prompt_text import PromptText
@@ -12,7 +13,7 @@ from ctxlint.markdown.surroundings import row, section, sub_blocks
 from ctxlint.project.files import Project
 
 KINDS = frozenset({"skill", "command", "subagent"})
-_NAME = re.compile(r"[\w./-]*+(?:\*\.md)?", re.ASCII)
+_NAME = lazy_regex(r"[\w./-]*+(?:\*\.md)?", re.ASCII)
 _UP_FRONT = 6000  # Characters. Further down, a read belongs to a step.
 _LIST_REACH = 2000  # How far the list of files may run on after that.
 _MOST_SENTENCES = 20

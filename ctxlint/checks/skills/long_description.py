@@ -1,5 +1,4 @@
 import os
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -7,11 +6,12 @@ from ctxlint.agents.skills import description, model_may_invoke
 from ctxlint.agents.texts import prompt_texts
 from ctxlint.checks._authorship import is_the_owners, left_to_its_source
 from ctxlint.findings import Problem, Waste, plural
+from ctxlint.lazy_regex import lazy_regex
 from ctxlint.markdown.prompt_text import PromptText
 from ctxlint.project.files import Project
 
 # Claude Code's own generator writes examples into the description, after the useful part.
-_EXAMPLES = re.compile(r"Examples?[^:\n]{0,40}:(?:\\n|\n| <example>)|<example>")
+_EXAMPLES = lazy_regex(r"Examples?[^:\n]{0,40}:(?:\\n|\n| <example>)|<example>")
 _WORTH_A_WARNING = 2  # Times the limit, in characters that could go.
 _ENOUGH = 400  # Characters, to say what a subagent does and when to use it.
 

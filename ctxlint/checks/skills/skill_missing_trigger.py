@@ -11,14 +11,15 @@ from ctxlint.agents.texts import prompt_texts
 from ctxlint.checks._authorship import is_the_owners, left_to_its_source
 from ctxlint.checks._places import folders_above, join
 from ctxlint.findings import Problem, quote
+from ctxlint.lazy_regex import lazy_regex
 from ctxlint.markdown import phrases
 from ctxlint.markdown.prompt_text import PromptText
 from ctxlint.markdown.stance import bare
 from ctxlint.project.files import Project
 
 KINDS = frozenset({"skill", "subagent"})
-_HEADING = re.compile(r"^#{1,4} (.*)", re.MULTILINE)
-_PART_BREAK = re.compile(r"[.:] |[。—–]| - | (?:that|who|which) ")
+_HEADING = lazy_regex(r"^#{1,4} (.*)", re.MULTILINE)
+_PART_BREAK = lazy_regex(r"[.:] |[。—–]| - | (?:that|who|which) ")
 _READ = 2_000  # The listing shows no more of a description.
 
 
