@@ -42,7 +42,8 @@ def is_in_skill(project: Project, path: str, below: str = "") -> bool:
     """Tell whether a file is part of a skill's folder that lies below another, or the root."""
     has = project.is_file if os.path.isabs(path) else project.files.__contains__
     while (parent := dirname(path)) not in (below, "", path):
-        if has(f"{parent}/SKILL.md"):
+        is_link = parent in project.files
+        if has(f"{project.real(parent) if is_link else parent}/SKILL.md"):
             return True
         path = parent
     return False

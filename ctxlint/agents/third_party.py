@@ -4,12 +4,15 @@ import json
 import posixpath
 import re
 
+from ctxlint.agents.visible_files import document_at
+from ctxlint.lazy_regex import lazy_regex
 from ctxlint.project.files import Project, per_project
 
 # Each holds {"skills": {name: {...}}} for the skills that were installed below its folder.
 _LOCK_FILES = ("skills-lock.json", ".skill-lock.json", "skills.lock")
 _LOCK_BYTES = 1024 * 1024
 _LICENCES = ("LICENSE", "LICENSE.txt", "LICENSE.md")
+_CREDIT = lazy_regex(r"\n(?:license|[ \t]*author):")  # In the header of a published skill.
 # The folder that a workflow kit keeps in a project, and the name that it gives to what it installs.
 _KITS = {
     ".specify": "speckit",
@@ -27,10 +30,41 @@ def is_third_party(project: Project, path: str) -> bool:
     if not path.startswith(".") and "/." not in path:
         return False  # Installers write to a client's own folder, such as `.claude`.
     folder, name = posixpath.split(path)
-    if name == "SKILL.md" and (_is_pinned(project, folder) or _has_own_licence(project, folder)):
+    if name == "SKILL.md" and _is_installed_skill(project, folder):
         return True
     kits = "|".join(names for home, names in _KITS.items() if home in project.folders)
     return bool(kits and re.search(rf"(?i)/(?:{kits})[/._-]", path))
+
+
+def _is_installed_skill(project: Project, folder: str) -> bool:
+    if _is_pinned(project, folder) or _has_own_licence(project, folder):
+        return True
+    # Owners link and sign their own skills too, but then write about their own files.
+    if (document := document_at(project, f"{folder}/SKILL.md")) is None:
+        return False
+    text = document.source.text
+    is_signed = _CREDIT.search(text, 0, document.header.stop)
+    return bool(is_signed or _is_linked(project, folder)) and not _names_our_files(project, text)
+
+
+def _is_linked(project: Project, skill_folder: str) -> bool:
+    """Tell whether a skill lies in `.agents/skills/` with a link of its own for Claude Code.
+
+    That is how the `skills` installer leaves it, and its lock file is often not committed.
+    """
+    owner, is_shared, name = project.real(skill_folder).rpartition(".agents/skills/")
+    return bool(is_shared) and f"{owner}.claude/skills/{name}" in project.files
+
+
+def _names_our_files(project: Project, text: str) -> bool:
+    from ctxlint.markdown.references import path_references
+
+    paths = (each.path.removeprefix("./").rstrip("/") for each in path_references(text))
+    # Any project may have a `docs/` or a `.claude/settings.json`.
+    telling = (
+        path for path in paths if "/" in path and not path.startswith((".claude", ".agents"))
+    )
+    return any(path in project.files or path in project.folders for path in telling)
 
 
 def _is_pinned(project: Project, skill_folder: str) -> bool:

@@ -1,10 +1,12 @@
 """Which findings on wording are warnings, and which are only advice."""
 
 import json
+from pathlib import Path
 
 import pytest
 
 SHOUT = "CRITICAL: NEVER restart the queue!!\n"
+LINK = {".claude/skills/labels": Path("../../.agents/skills/labels")}
 
 
 def levels(tree, rule, files):
@@ -118,6 +120,31 @@ def test_an_installed_skill_is_not_the_owners(tree, files, level):
     files = files | {".claude/skills/labels/SKILL.md": skill("Label utilities.", SHOUT * 700)}
     for rule in ("aggressive-phrasing", "skill-missing-trigger", "oversize-skill"):
         assert max(levels(tree, rule, files)) == level  # "warning" sorts after "info".
+
+
+@pytest.mark.parametrize(
+    ("header", "is_linked", "named", "level"),
+    [
+        ("", True, "src/other.py", "info"),
+        ("license: MIT\n", False, "src/other.py", "info"),
+        ("metadata:\n  author: acme\n", False, "src/other.py", "info"),
+        ("", False, "src/other.py", "warning"),
+        ("", True, "src/labels.py", "warning"),
+        ("license: MIT\n", False, "src/labels.py", "warning"),
+    ],
+)
+def test_a_linked_or_signed_skill_is_installed_unless_it_names_our_files(
+    tree, header, is_linked, named, level
+):
+    text = f"---\nname: labels\ndescription: Labels.\n{header}---\n{SHOUT}\nSee `{named}`.\n"
+    tree.write({".agents/skills/labels/SKILL.md": text, "src/labels.py": ""})
+    assert levels(tree, "aggressive-phrasing", LINK if is_linked else {}) == [level]
+
+
+def test_a_linked_skills_own_agents_md_is_no_instruction_file(tree):
+    folder = ".agents/skills/labels"
+    tree.write({f"{folder}/SKILL.md": skill("Labels."), f"{folder}/AGENTS.md": SHOUT})
+    assert levels(tree, "aggressive-phrasing", LINK) == ["info"]
 
 
 @pytest.mark.parametrize(("home", "level"), [(".specify", "info"), ("specs", "warning")])
