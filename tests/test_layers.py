@@ -22,6 +22,7 @@ LAYERS = [
     "cli",
 ]
 RANKS = {name: rank for rank, names in enumerate(LAYERS, 1) for name in names.split()}
+ANALYSER = ["syntax", "facts", "libraries", "flow", "text", "requests", "analysis"]
 # Each of these is slow to import or does I/O, and belongs to the packages named.
 CONFINED = {"click": {"cli"}, "anthropic": {"tokens"}, "subprocess": {"project"}}
 MODULES = [path for path in sorted(PACKAGE.rglob("*.py")) if path.name != "__main__.py"]
@@ -49,3 +50,26 @@ def test_imports_point_backwards():
             if later or own not in CONFINED.get(top, {own}):
                 wrong.append(f"{path.relative_to(PACKAGE)} imports {'.'.join([top, *rest])}")
     assert wrong == []
+
+
+def analyser_imports(path):
+    """Yield what a module imports from the Python analyser, without the package's own name."""
+    return (name[2:] for name in imports(path) if name[:2] == ["ctxlint", "python"])
+
+
+def test_the_analysers_parts_import_only_from_earlier_ones():
+    folder = PACKAGE / "python"
+    assert {path.stem for path in folder.glob("[!_.]*")} == set(ANALYSER)
+    wrong = []
+    for path in folder.rglob("*.py"):
+        own = Path(path.relative_to(folder).parts[0]).stem
+        allowed = ANALYSER[: ANALYSER.index(own) + 1] if own in ANALYSER else []
+        wrong += [(own, name) for name in analyser_imports(path) if name[0] not in allowed]
+    assert wrong == []
+
+
+def test_python_checks_read_requests_and_never_code():
+    checks = sorted((PACKAGE / "checks" / "python").glob("*.py"))
+    assert not {name[0] for path in checks for name in imports(path)} & {"ast", "libcst"}
+    used = {".".join(name[:-1]) for path in checks for name in analyser_imports(path)}
+    assert used == {"analysis", "syntax.rewrites"}

@@ -23,6 +23,14 @@
   messages: [messages]
   caching: opt-in
   switches: [cache_control]
+- sdk: anthropic
+  calls: [MessageCreateParamsNonStreaming]
+  packages: [anthropic]
+  tools: [tools]
+  system: [system]
+  messages: [messages]
+  caching: opt-in
+  switches: [cache_control]
 
 - sdk: openai  # 3.77.0
   calls: [
@@ -197,76 +205,89 @@
   model: [model_name, "0"]
   caching: automatic
 
-- sdk: anthropic
-  calls: [MessageCreateParamsNonStreaming]
-  packages: [anthropic]
-  tools: [tools]
-  system: [system]
-  messages: [messages]
-  caching: opt-in
-
-- sdk: any-llm
+- sdk: any-llm  # any-llm-sdk 1.40.2
   calls: [completion, acompletion, messages, amessages]
   packages: [any_llm]
   tools: [tools]
   system: [system]
-  messages: [messages]
+  messages: [messages, "1"]
+  model: [model, "0"]
+  switches: [cache_control]
+- sdk: any-llm
+  calls: [responses, aresponses]
+  packages: [any_llm]
+  tools: [tools]
+  system: [instructions]
+  messages: [input_data, "1"]
+  model: [model, "0"]
 
-- sdk: mistralai
-  calls: [chat.complete, chat.complete_async, chat.stream, chat.stream_async, chat.parse]
+- sdk: mistralai  # 3.14.0
+  calls: [
+    chat.complete, chat.complete_async, chat.stream, chat.stream_async,
+    chat.parse, chat.parse_async, chat.parse_stream, chat.parse_stream_async,
+  ]
   packages: [mistralai]
   tools: [tools]
   messages: [messages]
 
-- sdk: ollama
+- sdk: ollama  # 0.6.5
   calls: [chat]
   packages: [ollama]
   tools: [tools]
-  messages: [messages]
+  messages: [messages, "1"]
+  model: [model, "0"]
 
-- sdk: cohere
+- sdk: cohere  # 7.4.0
   calls: [chat, chat_stream]
   packages: [cohere]
   tools: [tools]
   system: [preamble]
   messages: [messages, chat_history]
 
-- sdk: xai
+- sdk: xai  # xai-sdk 1.21.0
   calls: [chat.create]
   packages: [xai_sdk]
   tools: [tools]
   messages: [messages]
+  model: [model, "0"]
   caching: automatic
 
-- sdk: ag2
-  calls: [Agent, ConversableAgent, AssistantAgent]
-  packages: [ag2, autogen, autogen_agentchat]
+- sdk: ag2  # 1.2.1
+  calls: [Agent]
+  packages: [ag2]
   tools: [tools]
-  system: [prompt, system_message]
+  system: [prompt, "1"]
   agent: true
 
-- sdk: agent-framework
+- sdk: autogen  # autogen-agentchat 0.7.5, and ag2 0.9.10 for the `autogen` package
+  calls: [AssistantAgent, ConversableAgent]
+  packages: [autogen, autogen_agentchat]
+  tools: [tools, functions]
+  system: [system_message]
+  agent: true
+
+- sdk: agent-framework  # agent-framework-core 1.26.0 and 1.0.0b251120
   calls: [Agent, ChatAgent, as_agent, create_agent]
   packages: [agent_framework]
   tools: [tools]
-  system: [instructions]
+  system: [instructions, "1"]
   agent: true
 
-- sdk: semantic-kernel
+- sdk: semantic-kernel  # 1.45.0
   calls: [ChatCompletionAgent]
   packages: [semantic_kernel]
   system: [instructions]
   agent: true
 
-- sdk: livekit
+- sdk: livekit  # livekit-agents 1.9.0
   calls: [Agent, AgentTask]
   packages: [livekit]
   tools: [tools]
   system: [instructions]
   agent: true
 
-- sdk: dspy
-  calls: [Signature]
+- sdk: dspy  # 3.5.1
+  calls: [Signature, make_signature]
   packages: [dspy]
   system: [instructions, "1"]
 - sdk: dspy
@@ -274,9 +295,9 @@
   packages: [dspy]
   system: [instructions, "0"]
 
-- sdk: smolagents
+- sdk: smolagents  # 1.26.0
   calls: [CodeAgent, ToolCallingAgent]
   packages: [smolagents]
-  tools: [tools]
+  tools: [tools, "0"]
   system: [instructions]
   agent: true

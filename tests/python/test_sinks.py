@@ -26,9 +26,9 @@ SINKS = {
         f'import litellm; litellm.completion("gpt-5", [dict(role="system", content={CLOCK})])'
     ),
     "gemini": (
-        f'client.models.generate_content(contents=turns, config=Config(system_instruction={CLOCK}))'
+        f"client.models.generate_content(contents=turns, config=Config(system_instruction={CLOCK}))"
     ),
-    "langchain messages": f'llm.invoke([SystemMessage({CLOCK}), *turns])',
+    "langchain messages": f"llm.invoke([SystemMessage({CLOCK}), *turns])",
     "langchain tuples": f'ChatPromptTemplate.from_messages([("system", {CLOCK}), ("user", "{{q}}")])',
     "langgraph": (
         "from langgraph.prebuilt import create_react_agent; create_react_agent(m, [], "
