@@ -59,9 +59,8 @@ def tools_of(items: list[Item]) -> Iterator[Tool]:
         for tool in (
             found if item.whole or kinds else sorted(found, key=lambda e: -len(e.pieces))[:1]
         ):
-            if (
-                key := plain_tool(tool.data)["name"] or repr(tool.data)
-            ) not in seen and not item.is_other_branch:
+            key = repr(plain_tool(tool.data)["name"] or tool.data)
+            if key not in seen and not item.is_other_branch:
                 seen.add(key)
                 yield tool._replace(marker=marker_of(item.node))
         if not found and not item.is_other_branch:
