@@ -49,3 +49,10 @@ def test_a_settings_table_gives_only_its_own_texts(tree):
     toml = f'[ask_prompt]\nsystem = ""\nuser = "{RULES}"\n[other]\nsystem = "{OTHER}"\n'
     texts = rebuilt(tree, code, "settings.system", "settings.user", {"prompts.toml": toml})
     assert texts == ["", RULES]
+
+
+def test_a_long_one_off_prompt_comes_before_a_short_one_with_system_text(tree):
+    long = SEND.replace("def ask", "def write").format(system="None", user=repr(RULES * 20))
+    tree.write({"app.py": SEND.format(system=repr(OTHER), user="question") + long})
+    listed = tree.run("requests", "--format", "json").json["requests"]
+    assert [request["function"] for request in listed] == ["write", "ask"]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
@@ -241,6 +241,8 @@ def _message_segments(layout: Layout, context: Context, trails: list[Trail]) -> 
                 repeats=True,
             )
             continue
+        if _is_system_text(turn.blocks, layout.system):
+            continue
         is_prefix = number < len(ahead) and (
             is_resent or (number <= last_marked and len(ahead) == len(others))
         )
@@ -254,6 +256,13 @@ def _message_segments(layout: Layout, context: Context, trails: list[Trail]) -> 
             )
     if draft.is_conversation and len(ahead) == len(others):
         yield Segment("messages", None, span, name=_CONVERSATION, number=len(others), repeats=True)
+
+
+def _is_system_text(blocks: Iterable[Block], system: list[Block]) -> bool:
+    """A search of the messages, as for the last question, can seem to find the system message."""
+    known = {piece.key for piece in pieces_of(system)}
+    literals = [p for block in blocks for p in block.pieces if isinstance(p, Literal)]
+    return bool(literals) and all(piece.key in known for piece in literals)
 
 
 def _segments(

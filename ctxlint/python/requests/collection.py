@@ -33,7 +33,7 @@ _ASIDES = (
     "benchmarks",
     "docs",
 )
-_PROSE, _A_PROMPT = 12, 60  # Characters.
+_PROSE, _A_PROMPT, _A_MAIN_PROMPT = 12, 60, 500  # Characters.
 
 
 class Collection(NamedTuple):
@@ -154,7 +154,9 @@ def _rank(request: Request) -> tuple[object, ...]:
     is_errand = any(
         suggests(kind, request.function) for kind in ("compacting", "occasional", "errand")
     )
-    is_empty = "system" not in parts
+    is_conversation = has_history and bool(parts - {"messages"}) and request.evidence != "name"
     size = sum(len(segment.text or "") for segment in request.segments)
     signs = has_history * 2 + ("tools" in parts) + _SURENESS[request.evidence]
-    return not size, is_aside, is_errand, is_empty, -signs, -size
+    is_blank = not size and not (is_conversation and request.evidence == "sdk")
+    # A call with little known text is often an adapter, for a prompt that is listed by itself.
+    return is_blank, is_aside, is_errand, not is_conversation, size < _A_MAIN_PROMPT, -signs, -size

@@ -2,15 +2,29 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from functools import partial
 
 from ctxlint.prompt import Cause
 from ctxlint.python.facts import model
 from ctxlint.python.facts.model import ABSENT
-from ctxlint.python.flow import calls, graph, local, members, origins, variables
+from ctxlint.python.flow import calls, graph, local, members, origins
 from ctxlint.python.flow.containers import ADDERS
-from ctxlint.python.flow.nodes import Access, Digest, Instance, Node, Part, Ref, View, fact_of, part
+from ctxlint.python.flow.nodes import (
+    Access,
+    Class,
+    Digest,
+    External,
+    Function,
+    Instance,
+    Node,
+    Part,
+    Ref,
+    View,
+    fact_of,
+    part,
+)
 from ctxlint.python.flow.origins import Route
 from ctxlint.python.flow.slices import Trail, search
 from ctxlint.python.libraries import tables
@@ -19,6 +33,11 @@ from ctxlint.python.requests.context import Context, cause_at, edited_at
 from ctxlint.python.text.pieces import Hole
 from ctxlint.source import Span
 
+_OTHER_SORTED = re.compile(
+    rb"""(?m)^(?:[^#\n"']|"[^"\n]*"|'[^'\n]*')*?"""  # Outside comments and strings.
+    rb"(?:\b(?:def|class)\s+sorted\b|(?<![\w.])sorted\b(?!\s*\())"
+)
+_TYPES = ("bool", "bytes", "dict", "float", "int", "list", "str")
 _FAR = 5  # The cost of a path.
 _SET_OPERATORS = ("BitAnd", "BitOr", "BitXor", "Sub")
 _KEEPING = frozenset({"copy", "reversed", "deque", "window", "dict", "chain", "filter", "zip"})
@@ -75,12 +94,19 @@ def unsorted_json(trail: Trail, hole: Hole) -> Cause | None:
     if all(map(_has_fixed_keys, origins.near_origins(data))):
         return None
     cause = cause_at(trail, hole, "json", "deploy", "{}")
-    parts = (each for each in local.walk(call) if type(each.fact) is model.Mapping)
-    keys = [
-        {type(graph.constant(each.at(at))) for at in each.fact.keys if at != ABSENT}
-        for each in parts
-    ]
-    return cause._replace(target=call.span if all(kinds <= {str} for kinds in keys) else None)
+    return cause._replace(target=None if _has_other_keys(call) else call.span)
+
+
+def _has_other_keys(call: Ref) -> bool:
+    """Tell whether a dict that goes into a call has a constant key that is no string."""
+    values = (leaf for each in local.walk(call) for leaf in (each, *graph.leaves(each)))
+    for ref in (each for leaf in values if isinstance(leaf, Ref) for each in local.walk(leaf)):
+        keys = ref.fact.keys if type(ref.fact) is model.Mapping else ()
+        for at in (ref.fact.key,) if type(ref.fact) is model.Update else keys:
+            known = () if at == ABSENT else map(fact_of, graph.leaves(ref.at(at)))
+            if any(type(key) is model.Const and type(key.value) is not str for key in known):
+                return True
+    return False
 
 
 def sequence_edges(trail: Trail, route: Route) -> Iterator[Trail]:
@@ -196,12 +222,10 @@ def _target(trail: Trail, source: Ref, known: tables.Source) -> Span | None:
             readers[0].frame is source.frame and type(readers[0].fact) is model.Call
         )
         target = next(filter(_is_use, readers), source if is_inline else None)
-    if not target or not known.sortable or not _can_be_sorted(source):
+    if not target or not known.sortable or not _can_be_sorted(source, target):
         return None
-    is_shadowed = "sorted" in target.frame.body.variables or variables.module_variable(
-        target.scope.module, "sorted"
-    )
-    return None if is_shadowed else target.span
+    # Any other use of the name in the file may be a variable that hides the built-in.
+    return None if _OTHER_SORTED.search(target.scope.file.data) else target.span
 
 
 def _is_use(ref: Ref) -> bool:
@@ -210,13 +234,25 @@ def _is_use(ref: Ref) -> bool:
     return type(ref.fact) is model.Choice and ref.fact.then == ref.fact.otherwise
 
 
-def _can_be_sorted(container: Ref) -> bool:
-    items = graph.leaves(part(container, Access.EACH))
-    kinds = {type(members.literal(each)) for each in items if type(fact_of(each)) is model.Const}
-    # An enum's members are constants in a class's body.
-    is_member = any(isinstance(each, Ref) and each.scope.is_class for each in items)
+def _can_be_sorted(*containers: Ref) -> bool:
+    given = (e for call in calls.calls_among(containers) for e in calls.arguments(call).positional)
+    items = [leaf for each in containers for leaf in origins.near_origins(part(each, Access.EACH))]
+    is_enum = any(isinstance(leaf, Class) for each in given for leaf in graph.leaves(each))
+    return not is_enum and _are_comparable(items)
+
+
+def _are_comparable(items: list[Node]) -> bool:
+    facts = [fact_of(each) for each in items]
+    kinds: set[type] = {type(fact.value) for fact in facts if type(fact) is model.Const}
+    rows = [e for e in items if isinstance(e, Ref) and type(e.fact) is model.Sequence]
+    columns = zip(*map(local.operands, rows), strict=False)
     return (
-        len(kinds) < 2 and not is_member and not any(isinstance(each, Instance) for each in items)
+        len(kinds) + bool(rows) < 2
+        and not any(isinstance(each, Instance | Class | Function) for each in items)
+        and not any(isinstance(each, External) and each.name in _TYPES for each in items)
+        # An enum's members are constants in a class's body.
+        and not any(isinstance(each, Ref) and each.scope.is_class for each in items)
+        and all(_are_comparable([e for c in column for e in graph.leaves(c)]) for column in columns)
     )
 
 

@@ -32,6 +32,7 @@ class _Wanted(NamedTuple):
     lists: Nodes
     own: tuple[Literal, ...] = ()  # The system text that the wrappers so far write themselves.
     adds_messages: bool = False  # One of them puts system text or a question into the list.
+    makes_text: bool = False  # One of them takes its system text from a file or a field.
 
 
 def through_wrappers(draft: Draft, seen: set[object]) -> list[Draft]:
@@ -49,7 +50,7 @@ def through_wrappers(draft: Draft, seen: set[object]) -> list[Draft]:
         is_built = sum(len(piece.text) for piece in wanted.own) >= _OWN_PROMPT or draft.hook
         frames = _callers(scope) if scope and scope not in each.route and not is_built else ()
         if not frames:
-            (loose if scope and not wanted.own else found).append(each)
+            (loose if scope and not wanted.own and not wanted.makes_text else found).append(each)
         first = [(p.origin.scope, p.origin.index) for p in wanted.own if isinstance(p.origin, Ref)]
         for frame in frames:
             assert frame.call
@@ -104,7 +105,9 @@ def _examine(draft: Draft, given: _Wanted) -> tuple[Draft, _Wanted]:
     wholes = tuple(item.whole for item in items if item.whole and _scope_of(item.whole))
     own = (piece for piece in pieces if isinstance(piece, Literal) and piece.text.strip())
     adds = given.adds_messages or any(map(_is_own, system)) or bool(_given_texts(asked))
-    return draft, _Wanted(_given_texts(pieces), wholes, (*given.own, *own), adds)
+    passed = _given_texts(pieces)
+    makes = given.makes_text or (not passed and any(map(_is_own, pieces)))
+    return draft, _Wanted(passed, wholes, (*given.own, *own), adds, makes)
 
 
 def _is_own(piece: Piece) -> bool:
