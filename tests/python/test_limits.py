@@ -49,6 +49,7 @@ def subclasses(count):
 
 def writers(count):
     others = lines("def f{n}():\n    global A\n    A = 'Rule {n} holds for every fare.'", count)
+    others += "A = ''\n"
     return f"{others}def z():\n    global A\n    A = {CLOCK}\ndef build(): return RULES + A\n"
 
 
@@ -67,7 +68,7 @@ def rules_found(tree, code):
         (nested_keys, 12),
         (sections, 100),
         (subclasses, 60),
-        (writers, 20),
+        (writers, 30),
     ],
 )
 def test_a_clock_is_found_in_a_large_program(tree, program, size):

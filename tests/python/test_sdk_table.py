@@ -1,11 +1,13 @@
 """Every entry of `sinks.yaml` is needed, and a new entry needs no code."""
 
+import re
+
 import pytest
 
 from ctxlint.data import load_yaml
 from ctxlint.python.libraries import tables
 
-# An import and a call for each entry, in the table's order. `PROGRAM` defines the arguments.
+# An import and a call for each entry, in the table's order. `S` is text, `H` a history, `M` both.
 CALLS = [
     (
         "anthropic",
@@ -37,7 +39,11 @@ CALLS = [
         "from langchain.agents import create_agent",
         "create_agent('a', system_prompt=S)",
     ),
-    ("langchain", "from models import llm", "llm.bind_tools([{'name': 'a', 'description': S}])"),
+    (
+        "langchain",
+        "from models import llm",
+        "llm.bind_tools([{'name': 'a', 'description': S}])",
+    ),
     ("pydantic-ai", "from pydantic_ai import Agent", "Agent('a', instructions=S)"),
     ("pydantic-ai", "from pydantic_ai import Agent", "Agent('a').run_sync('a', instructions=S)"),
     ("openai-agents", "from agents import Agent", "Agent(name='a', instructions=S)"),
@@ -82,7 +88,6 @@ import time
 {}
 def ask(H):
     S = f"It is {{time.time()}}. Quote every fare in euros."
-    M = [{{"role": "system", "content": S}}, *H]
     return {}
 """
 TOY = {"sdk": "toy", "calls": ["talk.go"], "packages": ["toykit"], "system": ["opening"]}
@@ -116,7 +121,9 @@ def test_every_entry_has_a_call_here():
 
 @pytest.mark.parametrize("number", range(len(CALLS)), ids=[sdk for sdk, *_ in CALLS])
 def test_a_call_is_found_by_its_own_entry_alone(tree, monkeypatch, number):
-    tree.write({"app.py": PROGRAM.format(*CALLS[number][1:])})
+    _, imports, call = CALLS[number]
+    call = re.sub(r"\bM\b", "[{'role': 'system', 'content': S}, *H]", call)
+    tree.write({"app.py": PROGRAM.format(imports, call)})
     assert is_sent_by_an_sdk(tree)
     entries = load_yaml("python/sinks.yaml")
     use_table(monkeypatch, [*entries[:number], *entries[number + 1 :]])

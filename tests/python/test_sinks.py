@@ -21,7 +21,7 @@ SINKS = {
         'client.messages.create(messages=[{"role": t.role, "content": f"[{time.time()}] {t.text}"}'
         " for t in turns])"
     ),
-    "openai responses": f'client.responses.create(model="gpt-5", instructions={CLOCK}, input=turns)',
+    "openai responses": f"client.responses.create(instructions={CLOCK}, input=turns)",
     "litellm": (
         f'import litellm; litellm.completion("gpt-5", [dict(role="system", content={CLOCK})])'
     ),
@@ -29,7 +29,7 @@ SINKS = {
         f"client.models.generate_content(contents=turns, config=Config(system_instruction={CLOCK}))"
     ),
     "langchain messages": f"llm.invoke([SystemMessage({CLOCK}), *turns])",
-    "langchain tuples": f'ChatPromptTemplate.from_messages([("system", {CLOCK}), ("user", "{{q}}")])',
+    "langchain tuples": f'ChatPromptTemplate.from_messages([("system", {CLOCK}), *turns])',
     "langgraph": (
         "from langgraph.prebuilt import create_react_agent; create_react_agent(m, [], "
         f"prompt={CLOCK})"
