@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from ctxlint.agents.catalog import paths_under
-from ctxlint.agents.client import facts
+from ctxlint.agents.client_facts import facts
 from ctxlint.agents.entries import Entry, Skipped
 from ctxlint.agents.visible_files import VisibleFiles
 

@@ -4,7 +4,7 @@ import os
 import re
 from posixpath import basename, join
 
-from ctxlint.agents.client import facts, first_units, shortened, units, wrapper
+from ctxlint.agents.client_facts import facts, shortened, utf16_length, utf16_prefix, wrapper
 from ctxlint.agents.entries import Entry, Scope
 from ctxlint.agents.settings import ClientSettings
 from ctxlint.agents.visible_files import VisibleFiles
@@ -17,10 +17,10 @@ def kept_part(index: str) -> str:
     """Return the start of an index's sent text, as far as the client loads it."""
     limits = facts()["memory"]
     kept = "\n".join(index.split("\n", limits["lines"])[: limits["lines"]])
-    if units(kept) <= limits["units"]:
+    if utf16_length(kept) <= limits["units"]:
         return kept
-    whole_lines = first_units(kept, limits["units"] + 1).rpartition("\n")[0]
-    return whole_lines or first_units(kept, limits["units"])
+    whole_lines = utf16_prefix(kept, limits["units"] + 1).rpartition("\n")[0]
+    return whole_lines or utf16_prefix(kept, limits["units"])
 
 
 def memory_entry(settings: ClientSettings, cwd: str) -> Entry | None:
@@ -80,7 +80,9 @@ def memory_folder(settings: ClientSettings, cwd: str) -> str | None:
     if os.path.isabs(chosen):
         return visible.absolute(chosen)
     projects = f"{visible.user_folder}/projects"
-    key = re.sub("[^A-Za-z0-9]", lambda other: "-" * units(other[0]), visible.project_key(cwd))
+    key = re.sub(
+        "[^A-Za-z0-9]", lambda other: "-" * utf16_length(other[0]), visible.project_key(cwd)
+    )
     if len(key) > (limit := facts()["memory"]["folder-name-characters"]):  # A hash follows.
         known = visible.project.entries(projects)
         key = next((name for name in known if name.startswith(f"{key[:limit]}-")), key)
@@ -95,7 +97,7 @@ def _generated_index(visible: VisibleFiles, folder: str) -> str:
             cue = " ".join(document.header.text("description").split())
             line = f"- [{title}]({path[len(folder) + 1 :]}){cue and f' — {cue}'}"
             lines.append(shortened(line, limits["generated-line-units"]))
-    return first_units("".join(f"{line}\n" for line in lines), limits["generated-units"]).strip()
+    return utf16_prefix("".join(f"{line}\n" for line in lines), limits["generated-units"]).strip()
 
 
 def _cut_warning(whole: str, kept: str) -> str:
@@ -103,7 +105,7 @@ def _cut_warning(whole: str, kept: str) -> str:
     lines, kept_lines = whole.count("\n") + 1, kept.count("\n") + 1
     size, limit = f"{lines} lines", limits["lines"]
     if lines <= limit:
-        size, limit = (f"{count / 1024:.1f}KB" for count in (units(whole), limits["units"]))
+        size, limit = (f"{count / 1024:.1f}KB" for count in (utf16_length(whole), limits["units"]))
     first_lost = whole[len(kept) :].partition("\n")[2].lstrip().partition("\n")[0]
     return wrapper(
         "memory-cut",

@@ -8,13 +8,15 @@ from posixpath import basename, dirname
 from typing import Literal, NamedTuple
 
 from ctxlint.agents.entries import Layer
-from ctxlint.agents.visible_files import VisibleFiles, checked_files, is_within
+from ctxlint.agents.paths import is_within
+from ctxlint.agents.visible_files import VisibleFiles, checked_files
 from ctxlint.markdown.prompt_text import Kind
 from ctxlint.project.files import Project, per_project
 
 # `agents` is whatever reads AGENTS.md; `any` is whoever installs a skill from where it lies.
 Client = Literal["claude", "plugin", "agents", "gemini", "cursor", "copilot", "any"]
 
+INSTRUCTION_NAMES = ("CLAUDE.md", "AGENTS.md", "GEMINI.md")  # Those that a team shares.
 _BY_NAME: dict[str, Client] = {
     "CLAUDE.md": "claude",
     "CLAUDE.local.md": "claude",
@@ -47,7 +49,7 @@ KIND_OF_LAYER: dict[Layer, Kind] = {
 }
 
 
-class Placed(NamedTuple):
+class PlacedFile(NamedTuple):
     path: str  # Where a client looks, which may be a link or lie under one.
     kind: Kind
     client: Client
@@ -55,7 +57,7 @@ class Placed(NamedTuple):
 
 
 @per_project
-def catalog(project: Project) -> tuple[Placed, ...]:
+def catalog(project: Project) -> tuple[PlacedFile, ...]:
     plugins, in_plugins = _plugin_files(project) if has_plugins(project) else (set(), {})
     paths = (*markdown_paths(project), *project.by_name.get(".cursorrules", ()))
     placed = {path: found for path in paths if (found := _place(path, plugins))}
@@ -67,28 +69,28 @@ def catalog(project: Project) -> tuple[Placed, ...]:
     return tuple(placed.values())
 
 
-def _personal(visible: VisibleFiles) -> Iterator[Placed]:
+def _personal(visible: VisibleFiles) -> Iterator[PlacedFile]:
     """Yield what is in the personal `.claude` folder, if that is in view."""
     home = visible.user_folder
     for inner, _, kind, client in _BY_FOLDER if home else ():
         if client == "claude":
             paths = visible.markdown_under(f"{home}{inner.removeprefix('.claude').rstrip('/')}")
-            yield from (Placed(path, kind, client, "") for path in paths)
+            yield from (PlacedFile(path, kind, client, "") for path in paths)
     for name in visible.project.entries(f"{home}/skills") if home else ():
         if visible.has(path := f"{home}/skills/{name}/SKILL.md"):
-            yield Placed(path, "skill", "claude", "")
+            yield PlacedFile(path, "skill", "claude", "")
 
 
 @per_project
-def placements(project: Project) -> dict[str, list[Placed]]:
+def placements(project: Project) -> dict[str, list[PlacedFile]]:
     """Return every place at which each file is found, by its real path."""
-    found: dict[str, list[Placed]] = {}
+    found: dict[str, list[PlacedFile]] = {}
     for placed in catalog(project):
         found.setdefault(project.real(placed.path), []).append(placed)
     return found
 
 
-def claude_placement(project: Project, real: str) -> Placed | None:
+def claude_placement(project: Project, real: str) -> PlacedFile | None:
     """Return where Claude Code finds a file, in the project or in a plugin."""
     found = placements(project).get(real, ())
     return next((placed for placed in found if placed.client in ("claude", "plugin")), None)
@@ -101,12 +103,12 @@ def has_plugins(project: Project) -> bool:
     return any(basename(dirname(path)) == ".claude-plugin" for path in paths)
 
 
-def _plugin_files(project: Project) -> tuple[set[str], dict[str, Placed]]:
+def _plugin_files(project: Project) -> tuple[set[str], dict[str, PlacedFile]]:
     """Return the plugins' folders, and the files that they load."""
     from ctxlint.agents.plugins.shipped import shipped_components
 
     files = {
-        each.path: Placed(each.path, KIND_OF_LAYER[each.layer], "plugin", plugin.folder)
+        each.path: PlacedFile(each.path, KIND_OF_LAYER[each.layer], "plugin", plugin.folder)
         for plugin, components in shipped_components(project)
         for each in components
     }
@@ -141,22 +143,22 @@ def _behind(project: Project, link: str) -> Iterator[str]:
         yield from (link + path[len(real) :] for path in paths_under(project, real))
 
 
-def _place(path: str, plugins: set[str]) -> Placed | None:
+def _place(path: str, plugins: set[str]) -> PlacedFile | None:
     folder, _, name = path.rpartition("/")
     if name == "SKILL.md":
         found = re.fullmatch(r"(?s)(?:(.*)/)?\.claude/skills/[^/]+", folder)
-        return Placed(path, "skill", "claude" if found else "any", (found and found[1]) or "")
+        return PlacedFile(path, "skill", "claude" if found else "any", (found and found[1]) or "")
     if name in _BY_NAME:
         owner = dirname(folder) if f"/{folder}".endswith("/.claude") else folder
-        return Placed(path, "instructions", _BY_NAME[name], owner)
+        return PlacedFile(path, "instructions", _BY_NAME[name], owner)
     if f"/{path}".endswith("/.github/copilot-instructions.md"):
-        return Placed(path, "instructions", "copilot", dirname(folder))
+        return PlacedFile(path, "instructions", "copilot", dirname(folder))
     for inner, suffix, kind, client in _BY_FOLDER:
         owner, found_inner, _ = f"/{path}".rpartition(f"/{inner}")
         if found_inner and name.endswith(suffix):
-            return Placed(path, kind, client, owner[1:])
+            return PlacedFile(path, kind, client, owner[1:])
     while plugins and folder and name.endswith(".md"):
         folder, _, part = folder.rpartition("/")
         if folder in plugins and part in _IN_PLUGIN:
-            return Placed(path, _IN_PLUGIN[part], "plugin", folder)
+            return PlacedFile(path, _IN_PLUGIN[part], "plugin", folder)
     return None

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from posixpath import dirname
 from typing import NamedTuple
 
-from ctxlint.agents.catalog import Placed, catalog
-from ctxlint.agents.choice import recorded_others
+from ctxlint.agents.agent_choice import recorded_others
+from ctxlint.agents.catalog import PlacedFile, catalog
 from ctxlint.agents.launch import claude_files
 from ctxlint.agents.memory import memory_folders
+from ctxlint.agents.paths import is_within
 from ctxlint.agents.texts import text_at
-from ctxlint.agents.visible_files import is_within
 from ctxlint.findings import Per
 from ctxlint.markdown.prompt_text import INSTRUCTION_KINDS, PromptText
 from ctxlint.project.files import Project, per_project
@@ -24,7 +24,7 @@ class LoadContext(NamedTuple):
     occasion: str = ""  # And, unless this is empty, only on this occasion.
 
 
-def per(project: Project, text: PromptText) -> Per:
+def paid_per(project: Project, text: PromptText) -> Per:
     if text.kind in INSTRUCTION_KINDS:
         contexts = load_contexts(project).get(text.path, ())
         return (
@@ -50,7 +50,9 @@ def load_together(project: Project, a: PromptText, b: PromptText) -> bool:
 def launch_texts(project: Project) -> tuple[PromptText, ...]:
     """Return the instructions that some agent loads in the root, Claude Code's first."""
     texts = filter(None, (text_at(project, path) for path in load_contexts(project)))
-    return tuple(t for t in texts if t.kind in INSTRUCTION_KINDS and per(project, t) == "launch")
+    return tuple(
+        t for t in texts if t.kind in INSTRUCTION_KINDS and paid_per(project, t) == "launch"
+    )
 
 
 def _overlap(a: LoadContext, b: LoadContext) -> bool:
@@ -87,7 +89,7 @@ def _contexts(project: Project) -> Iterator[tuple[str, LoadContext]]:
             yield text.path, LoadContext("claude", owner, f"memory {memory.path}")
 
 
-def _occasion(project: Project, placed: Placed, text: PromptText) -> str | None:
+def _occasion(project: Project, placed: PlacedFile, text: PromptText) -> str | None:
     """Return when a file of the catalog loads. None if its place alone does not make it load."""
     if placed.kind not in INSTRUCTION_KINDS:
         return text.path

@@ -2,8 +2,8 @@
 
 import re
 
-from ctxlint.agents.client import facts
-from ctxlint.agents.patterns import written_patterns
+from ctxlint.agents.client_facts import facts
+from ctxlint.agents.scope_patterns import written_patterns
 from ctxlint.markdown.frontmatter import Header
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from posixpath import join, normpath
 from typing import Any, NamedTuple
 
-from ctxlint.agents.client import facts, first_units, units, wrapper
+from ctxlint.agents.client_facts import facts, utf16_length, utf16_prefix, wrapper
 from ctxlint.agents.entries import Entry, Scope
 from ctxlint.agents.json_files import Fault, dig, is_positive, items_of
 from ctxlint.agents.visible_files import VisibleFiles
@@ -163,8 +163,8 @@ def hook_entries(visible: VisibleFiles, hooks: Iterable[StartHook]) -> Iterator[
     for hook in hooks:
         text, kind = printed_text(visible, hook)
         added, note = wrapper(kind), "printed by a SessionStart hook"
-        if units(text) > limits["output-units"]:
-            text = first_units(text, limits["preview-units"])
+        if utf16_length(text) > limits["output-units"]:
+            text = utf16_prefix(text, limits["preview-units"])
             whole_lines = text.rpartition("\n")[0]
             text = whole_lines if len(whole_lines) > len(text) / 2 else text
             added, note = added + wrapper("hook-preview"), PREVIEW

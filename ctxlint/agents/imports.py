@@ -5,7 +5,8 @@ import re
 from functools import cache
 from itertools import islice
 
-from ctxlint.agents.client import facts
+from ctxlint.agents.client_facts import facts
+from ctxlint.agents.paths import resolve
 from ctxlint.agents.visible_files import VisibleFiles
 from ctxlint.markdown.document import Document
 from ctxlint.markdown.mentions import Mention, find_mentions
@@ -37,22 +38,25 @@ def named_path(word: str) -> str:
     return bare if bare.lower().endswith(".md") else path
 
 
-def starts_well(path: str) -> bool:
+def has_importable_start(path: str) -> bool:
     return bool(re.match(r"[A-Za-z0-9._-]|~/|/.", path))
 
 
-def locate(visible: VisibleFiles, importer: str, path: str) -> str:
+def resolve_import(visible: VisibleFiles, importer: str, path: str) -> str:
     """Return where a path leads from the importing file. `~/` stays if home may not be read."""
     if path.startswith("~/"):
         return posixpath.normpath(f"{visible.home}{path[1:]}") if visible.home else path
-    place = posixpath.normpath(posixpath.join(posixpath.dirname(importer), path))
-    return "" if place == "." else visible.spelled(place)
+    return visible.spelled(resolve(posixpath.dirname(importer), path))
 
 
 def target_of(visible: VisibleFiles, importer: str, mention: Mention) -> str | None:
     """Return the file that a mention makes the client look for, if any."""
     path = named_path(mention.word)
-    return locate(visible, importer, path) if mention.is_scanned and starts_well(path) else None
+    return (
+        resolve_import(visible, importer, path)
+        if mention.is_scanned and has_importable_start(path)
+        else None
+    )
 
 
 def extension(path: str) -> str:

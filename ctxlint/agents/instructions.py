@@ -5,12 +5,13 @@ from functools import cached_property
 from posixpath import dirname, join
 from typing import NamedTuple
 
-from ctxlint.agents.client import facts
+from ctxlint.agents.client_facts import facts
 from ctxlint.agents.entries import Entry, Layer, Scope
 from ctxlint.agents.imports import is_importable, mentions_in, target_of
-from ctxlint.agents.patterns import ScopeIndex, in_scope, matches_whole, scope_of
+from ctxlint.agents.paths import folders_between, is_within
+from ctxlint.agents.scope_patterns import ScopeIndex, in_scope, matches_whole, scope_of
 from ctxlint.agents.settings import is_approved, settings_for
-from ctxlint.agents.visible_files import VisibleFiles, document_at, folders_between, is_within
+from ctxlint.agents.visible_files import VisibleFiles, document_at
 from ctxlint.markdown.document import Document
 from ctxlint.markdown.stripping import sent_text
 from ctxlint.project.files import MAX_BYTES
@@ -22,7 +23,7 @@ DENIED = "`permissions.deny` forbids reading it"
 TOO_LARGE = "it is over 4 MiB"
 
 
-class Loaded(NamedTuple):
+class LoadedFile(NamedTuple):
     entry: Entry
     document: Document
     origin: str  # The file that the client looked for, which is this one or imports it.
@@ -38,8 +39,8 @@ class Instructions:
         self.skipped: dict[str, str] = {}  # Files that were found and turned down, and why.
         self._excludes = self.settings.strings("claudeMdExcludes")
         self._denied = self.settings.denied_reads
-        self._nested: dict[str, list[Loaded]] = {}
-        self._indexes: dict[str, ScopeIndex[Loaded]] = {}
+        self._nested: dict[str, list[LoadedFile]] = {}
+        self._indexes: dict[str, ScopeIndex[LoadedFile]] = {}
         self._main_checkout = visible.main_checkout(cwd)
         # The first CLAUDE.md at or above the working folder, which hides every AGENTS.md.
         self.hider = self._first_claude_file(visible.down_to(cwd))
@@ -61,7 +62,7 @@ class Instructions:
                 return str(chosen[-1])
         return ""
 
-    def nested(self, folder: str) -> list[Loaded]:
+    def nested(self, folder: str) -> list[LoadedFile]:
         """Return what a folder below the working folder holds, for when a file in it is read."""
         if folder not in self._nested:
             is_worktree = "/.claude/worktrees/" in f"/{folder.removeprefix(self.cwd)}"
@@ -72,7 +73,7 @@ class Instructions:
     def hider_of(self, folder: str) -> str | None:
         return self.hider or self._first_claude_file([folder])
 
-    def reading(self, path: str) -> Iterator[Loaded]:
+    def reading(self, path: str) -> Iterator[LoadedFile]:
         """Yield, in order, what a read of this file brings in. A file can come up twice."""
         whole = self.visible.absolute(path)
         scoped = self._index(self.cwd).candidates(whole)
@@ -83,7 +84,7 @@ class Instructions:
             if not loaded.patterns or self.applies(loaded.folder, loaded.patterns, path):
                 yield loaded
 
-    def _index(self, folder: str) -> ScopeIndex[Loaded]:
+    def _index(self, folder: str) -> ScopeIndex[LoadedFile]:
         if folder not in self._indexes:
             found = self.scoped if folder == self.cwd else self.nested(folder)
             self._indexes[folder] = ScopeIndex([(loaded.patterns, loaded) for loaded in found])
@@ -104,7 +105,7 @@ class Instructions:
         status = self.visible.project.status(path)
         return TOO_LARGE if status and status.st_size > MAX_BYTES else None
 
-    def _at_launch(self) -> Iterator[Loaded]:
+    def _at_launch(self) -> Iterator[LoadedFile]:
         visible, seen = self.visible, self._seen_at_launch
         if self.is_off:
             return
@@ -117,7 +118,7 @@ class Instructions:
         for folder in visible.down_to(self.cwd):
             yield from self._folder(folder, seen, self.hider)
 
-    def _folder(self, folder: str, seen: set[str], hider: str | None) -> Iterator[Loaded]:
+    def _folder(self, folder: str, seen: set[str], hider: str | None) -> Iterator[LoadedFile]:
         if self.mode == "managed-only" or self.is_off:
             return
         *shared, local = (join(folder, name) for name in CLAUDE_FILES)
@@ -132,7 +133,7 @@ class Instructions:
             for name in AGENTS_FILES:
                 yield from self._file(join(folder, name), "project", folder, seen)
 
-    def _rules(self, rules: str, scope: Scope, folder: str, seen: set[str]) -> Iterator[Loaded]:
+    def _rules(self, rules: str, scope: Scope, folder: str, seen: set[str]) -> Iterator[LoadedFile]:
         for path in self.visible.markdown_under(rules):
             real = self.visible.project.real(path)
             linked = real != join(
@@ -153,8 +154,8 @@ class Instructions:
         folder: str,
         seen: set[str],
         layer: Layer = "instructions",
-        importer: Loaded | None = None,
-    ) -> Iterator[Loaded]:
+        importer: LoadedFile | None = None,
+    ) -> Iterator[LoadedFile]:
         """Yield a file and then, depth first, what it imports."""
         project = self.visible.project
         if not self.visible.has(path):
@@ -171,12 +172,12 @@ class Instructions:
             return
         entry = Entry(layer, real, text, "", scope, importer and importer.entry.path)
         origin, hops = (importer.origin, importer.hops + 1) if importer else (path, 0)
-        loaded = Loaded(entry, document, origin, folder, hops)
+        loaded = LoadedFile(entry, document, origin, folder, hops)
         yield loaded
         for target in self._imports(loaded):
             yield from self._file(target, scope, folder, seen, "import", loaded)
 
-    def _imports(self, loaded: Loaded) -> Iterator[str]:
+    def _imports(self, loaded: LoadedFile) -> Iterator[str]:
         visible, hops = self.visible, facts()["import-hops"]
         mentions = mentions_in(visible.project, loaded.document)
         for target in dict.fromkeys(target_of(visible, loaded.entry.path, m) for m in mentions):
@@ -222,7 +223,7 @@ class Instructions:
         return None
 
 
-def _nested_order(loaded: Loaded) -> tuple[bool, bool, bool]:
+def _nested_order(loaded: LoadedFile) -> tuple[bool, bool, bool]:
     """Below the working folder, CLAUDE.local.md comes before the rules."""
     is_rule = ".claude/rules/" in loaded.origin.removeprefix(loaded.folder)
     return not is_rule and loaded.origin.endswith("AGENTS.md"), is_rule, bool(loaded.patterns)

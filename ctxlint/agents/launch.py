@@ -8,20 +8,22 @@ from ctxlint.agents import listing
 from ctxlint.agents.agent_launch import AgentLaunch
 from ctxlint.agents.auto_memory import memory_entry
 from ctxlint.agents.catalog import catalog
-from ctxlint.agents.client import wrapper
+from ctxlint.agents.client_facts import wrapper
 from ctxlint.agents.entries import Entry, Skipped, once_each
-from ctxlint.agents.instructions import Instructions, Loaded
+from ctxlint.agents.git_ignored import is_git_ignored
+from ctxlint.agents.instructions import Instructions, LoadedFile
 from ctxlint.agents.listing import Offer
 from ctxlint.agents.offerings import Offerings
-from ctxlint.agents.patterns import ScopeIndex, written_patterns
+from ctxlint.agents.paths import folders_between, is_within
+from ctxlint.agents.scope_patterns import ScopeIndex, written_patterns
 from ctxlint.agents.settings import mcp_servers, read_settings, settings_files
 from ctxlint.agents.skills import body_of
-from ctxlint.agents.visible_files import VisibleFiles, folders_between, is_within
+from ctxlint.agents.visible_files import VisibleFiles
 from ctxlint.markdown.document import Document
 from ctxlint.project.files import Project, per_project
 
 
-class Launch(AgentLaunch):
+class ClaudeLaunch(AgentLaunch):
     def __init__(self, visible: VisibleFiles, cwd: str, model: str | None) -> None:
         super().__init__("claude", visible, cwd)
         self.instructions = Instructions(visible, cwd)
@@ -46,7 +48,7 @@ class Launch(AgentLaunch):
         return self.offerings.listed
 
     @cached_property
-    def lazy_instructions(self) -> list[Loaded]:
+    def lazy_instructions(self) -> list[LoadedFile]:
         nested = (loaded for folder in self._sites for loaded in self.instructions.nested(folder))
         return [*self.instructions.scoped, *nested]
 
@@ -93,11 +95,11 @@ class Launch(AgentLaunch):
 
     @cached_property
     def skipped(self) -> tuple[Skipped, ...]:
-        from ctxlint.agents.unloaded import reasons
+        from ctxlint.agents.skip_reasons import skip_reasons
 
         loading = self._loading
         clashes = {p: f"`{first}` has the same name" for p, first in self.offerings.clashes.items()}
-        found = dict(reasons(self.instructions)) | clashes | self.instructions.skipped
+        found = dict(skip_reasons(self.instructions)) | clashes | self.instructions.skipped
         for plugin in self.offerings.dropped_plugins:
             found[plugin.fault_path] = (
                 f"its plugin is dropped: {plugin.fault and plugin.fault.cause}"
@@ -115,7 +117,7 @@ class Launch(AgentLaunch):
 
     @cached_property
     def _awaiting_install(self) -> list[str]:
-        from ctxlint.agents.unloaded import skills_to_be_linked
+        from ctxlint.agents.skip_reasons import skills_to_be_linked
 
         return [path for path in skills_to_be_linked(self.visible) if path not in self._loading]
 
@@ -133,7 +135,7 @@ class Launch(AgentLaunch):
         for folder in folders:
             if folder not in self._nested:
                 found = list(listing.skills_in(self.visible, "project", join(folder, ".claude")))
-                is_ignored = found and self.visible.is_ignored(f"{folder}/")
+                is_ignored = found and is_git_ignored(self.visible.project, f"{folder}/")
                 self._nested[folder] = [] if is_ignored else found
             yield from self._nested[folder]
 
@@ -142,9 +144,9 @@ class Launch(AgentLaunch):
         return (offer for offer in nested if listing.is_for_the_model(offer, self.settings))
 
     def _is_off(self, offer: Offer) -> bool:
-        return offer.layer != "subagent" and listing.override(offer, self.settings) == "off"
+        return offer.layer != "subagent" and listing.override_of(offer, self.settings) == "off"
 
-    def _lazy_entry(self, loaded: Loaded) -> Entry:
+    def _lazy_entry(self, loaded: LoadedFile) -> Entry:
         where = _patterns(loaded.document) if loaded.patterns else f"{loaded.folder}/"
         added = wrapper("nested", loaded.entry.path)
         return loaded.entry._replace(wrapper=added, note=f"after reading {where}")
@@ -163,29 +165,29 @@ class Launch(AgentLaunch):
 
 def launch(
     project: Project, cwd: str = "", model: str | None = None, *, shared: bool = False
-) -> Launch:
+) -> ClaudeLaunch:
     """Start the client in a folder of the project. With `shared`, ignored files are left out."""
     launches, key = _launches(project), (cwd, model, shared)
     if key not in launches:
-        launches[key] = Launch(VisibleFiles(project, shared), cwd, model)
+        launches[key] = ClaudeLaunch(VisibleFiles(project, shared), cwd, model)
     return launches[key]
 
 
-def checked_launch(project: Project) -> Launch:
+def checked_launch(project: Project) -> ClaudeLaunch:
     """Return the launch that checks judge: every checkout's, or with `--user` this person's."""
     return launch(project, model=project.settings.model, shared=not project.outside)
 
 
 @per_project
-def _launches(project: Project) -> dict[tuple[str, str | None, bool], Launch]:
+def _launches(project: Project) -> dict[tuple[str, str | None, bool], ClaudeLaunch]:
     return {}
 
 
 @per_project
-def claude_files(project: Project) -> dict[str, Loaded]:
+def claude_files(project: Project) -> dict[str, LoadedFile]:
     """Return the checked launch's instruction files, rules and imports, by real path."""
     started = checked_launch(project)
-    found: dict[str, Loaded] = {}
+    found: dict[str, LoadedFile] = {}
     for loaded in (*started.instructions.startup, *started.lazy_instructions):
         found.setdefault(loaded.entry.path, loaded)
     return found

@@ -2,9 +2,9 @@
 
 from collections import Counter
 
+from ctxlint.agents.agent_choice import launch_for
 from ctxlint.agents.agent_launch import AgentLaunch
 from ctxlint.agents.catalog import paths_under
-from ctxlint.agents.choice import launch_for
 from ctxlint.agents.entries import Entry, wrappers_of
 from ctxlint.project.files import Project
 from ctxlint.tokens.meter import Meter

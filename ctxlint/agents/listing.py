@@ -6,9 +6,9 @@ from posixpath import basename, dirname
 from typing import NamedTuple
 from unicodedata import east_asian_width
 
-from ctxlint.agents.client import facts, shortened
+from ctxlint.agents.client_facts import facts, shortened
 from ctxlint.agents.entries import Entry, Layer, Scope
-from ctxlint.agents.patterns import scope_of
+from ctxlint.agents.scope_patterns import scope_of
 from ctxlint.agents.settings import ClientSettings
 from ctxlint.agents.skills import subagent_fault, tools_of, with_occasion
 from ctxlint.agents.visible_files import VisibleFiles
@@ -80,7 +80,7 @@ def first_of_each(offers: Iterable[Offer], clashes: dict[str, str]) -> list[Offe
     return list(by_name.values())
 
 
-def override(offer: Offer, settings: ClientSettings) -> str | None:
+def override_of(offer: Offer, settings: ClientSettings) -> str | None:
     """Return what `skillOverrides` says of a skill. It has no effect on a plugin's."""
     return None if offer.plugin else settings.get("skillOverrides", offer.name)
 
@@ -89,7 +89,7 @@ def is_for_the_model(offer: Offer, settings: ClientSettings) -> bool:
     header = offer.document.header
     if offer.plugin and not (offer.summary or with_occasion(header.text("description"), header)):
         return False
-    hidden = override(offer, settings) in ("off", "user-invocable-only")
+    hidden = override_of(offer, settings) in ("off", "user-invocable-only")
     return not hidden and not header.flag("disable-model-invocation")
 
 
@@ -108,11 +108,11 @@ def model_limits(settings: ClientSettings, model: str | None) -> tuple[int, int]
 def skill_lines(offers: list[Offer], settings: ClientSettings, budget: int) -> list[Entry]:
     """Every name is listed. Descriptions are added in order, each if it still fits."""
     room = budget - bundled_width(settings, {offer.name for offer in offers})
-    room -= sum(width(_name_line(offer)) + 1 for offer in offers)
+    room -= sum(column_width(_name_line(offer)) + 1 for offer in offers)
     entries = []
     for offer in offers:
         entry, bare = skill_line(offer, settings), _name_line(offer)
-        extra = width(entry.text) - width(bare)
+        extra = column_width(entry.text) - column_width(bare)
         if extra and extra > room:
             entry = entry._replace(text=bare, note=NO_ROOM)
         else:
@@ -133,7 +133,7 @@ def bundled_width(settings: ClientSettings, taken: Container[str] = ()) -> int:
 
 
 def skill_line(offer: Offer, settings: ClientSettings) -> Entry:
-    if override(offer, settings) == "name-only":
+    if override_of(offer, settings) == "name-only":
         return offer.entry(_name_line(offer), "\n", "name only: set by `skillOverrides`")
     whole = full_description(offer)
     kept = shortened(whole, description_limit(settings))
@@ -179,7 +179,7 @@ def subagent_line(offer: Offer) -> Entry:
     return offer.entry(f"- {offer.name}: {summary} (Tools: {tools})", "\n")
 
 
-def width(text: str) -> int:
+def column_width(text: str) -> int:
     """Return the terminal columns that the text takes, which is how the budget is counted."""
     if text.isascii():
         return len(text)

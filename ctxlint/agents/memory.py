@@ -6,11 +6,12 @@ from posixpath import basename, dirname, join
 
 from ctxlint.agents.auto_memory import INDEX, memory_folder, subagent_memory_folder
 from ctxlint.agents.catalog import catalog, paths_under
-from ctxlint.agents.client import facts
+from ctxlint.agents.client_facts import facts
 from ctxlint.agents.json_files import dig
 from ctxlint.agents.launch import checked_launch
+from ctxlint.agents.paths import folders_between
 from ctxlint.agents.specimens import is_specimen
-from ctxlint.agents.visible_files import document_at, folders_between
+from ctxlint.agents.visible_files import document_at
 from ctxlint.lazy_regex import lazy_regex
 from ctxlint.markdown.prompt_text import Kind, PromptText
 from ctxlint.project.files import Project, per_project

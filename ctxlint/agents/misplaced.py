@@ -7,7 +7,7 @@ from posixpath import basename, dirname, join, splitext
 from typing import NamedTuple
 
 from ctxlint.agents.catalog import catalog, markdown_paths
-from ctxlint.agents.client import facts
+from ctxlint.agents.client_facts import facts
 from ctxlint.agents.specimens import is_in_skill
 from ctxlint.agents.visible_files import VisibleFiles, checked_files, document_at
 from ctxlint.findings import Level, quote
@@ -54,12 +54,12 @@ class Misplaced(NamedTuple):
     involves: tuple[str, ...] = ()  # Other files that cause it.
 
 
-def move_to(proper: str) -> str:
+def advice_to_move(proper: str) -> str:
     return f"Move it to {quote(proper, 200)}."
 
 
 def _moved(path: str, cause: str, proper: str, is_certain: bool = True) -> Misplaced:
-    return Misplaced(path, cause, move_to(proper), "error" if is_certain else "info")
+    return Misplaced(path, cause, advice_to_move(proper), "error" if is_certain else "info")
 
 
 def misplaced_files(project: Project) -> Iterator[Misplaced]:
@@ -84,7 +84,7 @@ def _personal(visible: VisibleFiles) -> Iterator[str]:
             yield from visible.markdown_under(f"{skills}/{name}")
 
 
-def clashing(project: Project, clashes: dict[str, str]) -> Iterator[Misplaced]:
+def clashing_files(project: Project, clashes: dict[str, str]) -> Iterator[Misplaced]:
     """Yield the files that lose their name to another with a different text."""
     for path, first in clashes.items():
         lost, kept = project.read(path), project.read(first)
@@ -166,7 +166,7 @@ def _skill(project: Project, path: str, skills: str, rest: str) -> Misplaced | N
     if len(folders) > 1:
         cause = "skills are looked for only one folder below `.claude/skills/`"
         return _moved(path, cause, proper) if has_the_name else None
-    if name == "SKILL.md" or project.is_file(proper) > has_the_name:
+    if name == "SKILL.md" or (project.is_file(proper) and not has_the_name):
         return None
     if has_the_name or name.lower() == "skills.md" or is_described(project, path):
         return _moved(path, _CASE if has_the_name else "the name must be SKILL.md", proper)
@@ -182,7 +182,7 @@ def _other(project: Project, path: str) -> Misplaced | None:
     for form, proper in _EDITOR_FILES.items() if is_near else ():
         if re.fullmatch(form, path, re.I) and (proper := proper.format(name)) not in project.files:
             cause = f"the editor looks for it only as {quote(proper)}"
-            return Misplaced(path, cause, move_to(proper), "warning")
+            return Misplaced(path, cause, advice_to_move(proper), "warning")
     if ".github/instructions/" in path and not name.endswith(".instructions.md"):
         document = document_at(project, path)
         if document and "applyTo" in document.header.written:
@@ -197,7 +197,7 @@ def _other(project: Project, path: str) -> Misplaced | None:
         ):
             is_rule = {"alwaysApply", "globs"} & document.header.written.keys()
             cause = "Cursor reads only names that end in `.mdc` there"
-            return Misplaced(path, cause, move_to(renamed), "warning" if is_rule else "info")
+            return Misplaced(path, cause, advice_to_move(renamed), "warning" if is_rule else "info")
     if re.fullmatch(r"\.gemini/skills/[^/]+/.+/SKILL\.md", path) and not is_in_skill(
         project, folder
     ):

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from ctxlint.agents import listing
 from ctxlint.agents.auto_memory import subagent_memory
-from ctxlint.agents.client import wrapper
+from ctxlint.agents.client_facts import wrapper
 from ctxlint.agents.entries import Entry, Layer, Scope
 from ctxlint.agents.listing import Offer
 from ctxlint.agents.settings import ClientSettings

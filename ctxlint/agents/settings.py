@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from posixpath import join
 from typing import Any, NamedTuple
 
-from ctxlint.agents.client import facts
+from ctxlint.agents.client_facts import facts
 from ctxlint.agents.entries import Scope
 from ctxlint.agents.json_files import Fault, JsonFile, dig, read_json, table, type_fault
 from ctxlint.agents.visible_files import VisibleFiles
@@ -110,7 +110,7 @@ def _source_fault(values: dict[str, Any]) -> Fault | None:
     return None
 
 
-def personal_state(visible: VisibleFiles) -> dict[str, Any]:
+def _personal_state(visible: VisibleFiles) -> dict[str, Any]:
     """Return `~/.claude.json`, where the client keeps approvals and personal MCP servers."""
     folder = visible.user_folder if visible.variable("CLAUDE_CONFIG_DIR") else visible.home
     path = f"{folder}/.claude.json"
@@ -119,7 +119,7 @@ def personal_state(visible: VisibleFiles) -> dict[str, Any]:
 
 def is_approved(visible: VisibleFiles, cwd: str, dialog: str) -> bool:
     """Tell whether this person said yes to one of the client's questions about the project."""
-    return bool(dig(personal_state(visible), "projects", visible.project_key(cwd), dialog))
+    return bool(dig(_personal_state(visible), "projects", visible.project_key(cwd), dialog))
 
 
 @per_project
@@ -131,7 +131,7 @@ def denied_reads(project: Project) -> tuple[str, ...]:
 def mcp_servers(settings: ClientSettings, cwd: str) -> list[str]:
     """Return the names of the personal and the project's servers that are not turned off."""
     visible = settings.visible
-    personal = personal_state(visible)
+    personal = _personal_state(visible)
     holders = [personal, dig(personal, "projects", visible.project_key(cwd))]
     paths = (join(folder, ".mcp.json") for folder in visible.down_to(cwd))
     holders += (read_json(visible.project, path).values for path in paths if visible.has(path))

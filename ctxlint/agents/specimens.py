@@ -3,6 +3,7 @@
 import os
 from posixpath import dirname
 
+from ctxlint.agents.catalog import INSTRUCTION_NAMES
 from ctxlint.lazy_regex import lazy_regex
 from ctxlint.project.files import Project
 
@@ -13,7 +14,6 @@ _COPIES = lazy_regex(
 )
 _TESTS = lazy_regex(r"(?i)_*(?:tests?|specs?|e2e|evals?)_*")
 _EXAMPLES = lazy_regex(r"(?i)(?:^|/)(?:examples?|samples?|demos?)/")
-_INSTRUCTION_NAMES = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "GEMINI.md")
 
 
 def is_specimen(project: Project, path: str) -> bool:
@@ -25,7 +25,7 @@ def is_specimen(project: Project, path: str) -> bool:
     ]
     if name.lower() == "skill.md":
         folders = folders[:-1]  # A skill may be called anything.
-    elif name in _INSTRUCTION_NAMES and folders[-1:] != [".claude"]:
+    elif name in (*INSTRUCTION_NAMES, "CLAUDE.local.md") and folders[-1:] != [".claude"]:
         # A folder of tests may well have instructions of its own.
         return any(map(_COPIES.fullmatch, folders)) or is_in_skill(project, path)
     elif tool_folders:

@@ -5,13 +5,15 @@ import re
 from collections.abc import Iterator
 from posixpath import basename, dirname, join, normpath, splitext
 
+from ctxlint.agents.agent_choice import agents_of
 from ctxlint.agents.auto_memory import INDEX, subagent_memory_folder
 from ctxlint.agents.catalog import catalog, placements
-from ctxlint.agents.choice import agents_of
-from ctxlint.agents.client import facts
+from ctxlint.agents.client_facts import facts
+from ctxlint.agents.git_ignored import is_git_ignored
 from ctxlint.agents.launch import checked_launch, claude_files
-from ctxlint.agents.misplaced import Misplaced, clashing, move_to
-from ctxlint.agents.visible_files import VisibleFiles, checked_files, is_within
+from ctxlint.agents.misplaced import Misplaced, advice_to_move, clashing_files
+from ctxlint.agents.paths import is_within
+from ctxlint.agents.visible_files import VisibleFiles, checked_files
 from ctxlint.findings import Level, quote
 from ctxlint.project.files import Project
 
@@ -32,7 +34,7 @@ def stray_files(project: Project) -> Iterator[Misplaced]:
     yield from _unlinked_skills(visible)
     yield from _empty_overrides(project)
     yield from _unread_memory(project)
-    yield from clashing(project, _clashes(project))
+    yield from clashing_files(project, _clashes(project))
 
 
 def _broken_link(visible: VisibleFiles, path: str) -> Iterator[Misplaced]:
@@ -43,7 +45,9 @@ def _broken_link(visible: VisibleFiles, path: str) -> Iterator[Misplaced]:
             cause = "it is a text file that holds a link's target, not a link"
             yield Misplaced(path, cause, "Make it a symbolic link, or copy the folder here.")
     elif not project.status(path) and not os.path.isabs(real):
-        is_made_later = visible.is_ignored(f"{real}/") or "node_modules" in real.split("/")
+        is_made_later = is_git_ignored(visible.project, f"{real}/") or "node_modules" in real.split(
+            "/"
+        )
         if not is_made_later and not any(is_within(real, s) for s in project.listing.submodules):
             cause = f"it links to {quote(real)}, which does not exist"
             yield Misplaced(path, cause, "Correct the link, or delete it.")
@@ -65,7 +69,10 @@ def _server_and_hook_files(project: Project) -> Iterator[Misplaced]:
         if project.real(path) != path or not any(f'"{key}"'.encode() in start for key in keys):
             continue
         if is_mcp:
-            cause, advice = "servers are read from `.mcp.json` in the root", move_to(".mcp.json")
+            cause, advice = (
+                "servers are read from `.mcp.json` in the root",
+                advice_to_move(".mcp.json"),
+            )
             is_covered = project.is_file(".mcp.json")
         else:
             cause = "a project's hooks are read from its settings"
@@ -95,7 +102,11 @@ def _unlinked_skills(visible: VisibleFiles) -> Iterator[Misplaced]:
     linked = {p for p in shared if any(x.client == "claude" for x in readers[project.real(p)])}
     for path in shared if linked else ():
         link = f".claude/skills/{basename(dirname(path))}"
-        if path not in linked and not project.status(link) and not visible.is_ignored(f"{link}/"):
+        if (
+            path not in linked
+            and not project.status(link)
+            and not is_git_ignored(visible.project, f"{link}/")
+        ):
             cause = "Claude Code does not read `.agents/skills/`, and this skill has no link"
             level: Level = "warning" if 2 * len(linked) >= len(shared) else "info"
             yield Misplaced(path, cause, f"Link it as {quote(link, 200)}, like the others.", level)

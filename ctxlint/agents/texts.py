@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from ctxlint.agents.agent_choice import recorded_others
 from ctxlint.agents.catalog import KIND_OF_LAYER, catalog
-from ctxlint.agents.choice import recorded_others
 from ctxlint.agents.imports import extension
 from ctxlint.agents.launch import checked_launch, claude_files
 from ctxlint.agents.memory import memory_folders
@@ -32,7 +32,8 @@ def _by_path(project: Project) -> dict[str, PromptText]:
     texts: dict[str, PromptText] = {}
     for text in _found(project):
         known = texts.get(text.path)
-        if not project.is_excluded(text.path) and (not known or known.specimen > text.specimen):
+        is_news = not known or (known.specimen and not text.specimen)
+        if is_news and not project.is_excluded(text.path):
             texts[text.path] = text
     return dict(sorted(texts.items()))
 

@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from unicodedata import normalize
 
-from ctxlint.agents.client import facts
+from ctxlint.agents.client_facts import facts
+from ctxlint.agents.paths import folders_between
 from ctxlint.markdown.document import Document
 from ctxlint.project.files import Project, per_project
-from ctxlint.project.globs import is_ignored
 
 
 class VisibleFiles(NamedTuple):
@@ -39,16 +39,6 @@ class VisibleFiles(NamedTuple):
             return path
         is_listed = path in self.project.files
         return path if is_listed else _by_composed(self.project).get(normalize("NFC", path), path)
-
-    def is_ignored(self, path: str) -> bool:
-        """Tell whether a `.gitignore` rules out a path, which ends in `/` if it is a folder."""
-        folders = ("", *folders_between("", posixpath.dirname(path.rstrip("/"))))
-        ignore_files = []
-        for folder in reversed(folders) if is_within(path, "") else ():
-            if (name := posixpath.join(folder, ".gitignore")) in self.project.files:
-                lines = self.project.head(name, 100_000).decode("utf-8-sig", "replace").splitlines()
-                ignore_files.append((name.removesuffix(".gitignore"), tuple(lines)))
-        return is_ignored(path, ignore_files)
 
     def document(self, path: str) -> Document | None:
         return document_at(self.project, path) if self.has(path) else None
@@ -143,16 +133,3 @@ def document_at(project: Project, path: str) -> Document | None:
 @per_project
 def _documents(project: Project) -> dict[str, Document]:
     return {}
-
-
-def folders_between(outer: str, inner: str) -> list[str]:
-    """Return the folders below `outer`, down to `inner`; none if `inner` is elsewhere."""
-    if inner == outer or not is_within(inner, outer):
-        return []
-    parts = inner.split("/")
-    first = outer.count("/") + 2 if outer else 1
-    return ["/".join(parts[:count]) for count in range(first, len(parts) + 1)]
-
-
-def is_within(path: str, folder: str) -> bool:
-    return f"{path}/".startswith(f"{folder.rstrip('/')}/") if folder else not os.path.isabs(path)

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ctxlint.agents.choice import launch_for
-from ctxlint.audit.base import Change, change_since
+from ctxlint.agents.agent_choice import launch_for
 from ctxlint.audit.cuts import Cut, ranked_cuts
 from ctxlint.audit.launch_bill import (
     OnDemand,
@@ -15,6 +14,7 @@ from ctxlint.audit.launch_bill import (
     plugin_bills,
     total,
 )
+from ctxlint.audit.launch_change import Change, change_since
 from ctxlint.audit.other_languages import OtherSdk, other_sdks
 from ctxlint.audit.pricing import Pricing
 from ctxlint.audit.request_bills import RequestBill, request_bills
@@ -75,7 +75,7 @@ class Bill:
         )
 
 
-def audit(
+def audit_bill(
     project: Project, cwd: str, meter: Meter, pricing: Pricing, base: str | None, agent: str | None
 ) -> Bill:
     started = launch_for(project, cwd, meter.model, agent=agent)

@@ -74,8 +74,8 @@ def _by_layer(files: Iterable[tuple[Entry, Part]]) -> tuple[Part, ...]:
     layers: dict[str, list[Part]] = {}
     for entry, part in files:
         layers.setdefault(_LAYERS[entry.layer], []).append(part)
-    return largest_first(
-        [Part(n, total(parts), largest_first(parts)) for n, parts in layers.items()]
+    return _largest_first(
+        [Part(n, total(parts), _largest_first(parts)) for n, parts in layers.items()]
     )
 
 
@@ -85,10 +85,10 @@ def on_demand(launch: AgentLaunch, meter: Meter) -> OnDemand:
     counts = meter.count(entry.text for entry in every)
 
     def parts(entries: Sequence[Entry]) -> tuple[Part, ...]:
-        return largest_first([Part(entry.path, counts[entry.text]) for entry in entries])
+        return _largest_first([Part(entry.path, counts[entry.text]) for entry in entries])
 
     added = {folder or ".": parts(entries) for folder, entries in reads.items()}
-    folders = largest_first([Part(folder, total(each), each) for folder, each in added.items()])
+    folders = _largest_first([Part(folder, total(each), each) for folder, each in added.items()])
     return OnDemand(parts(launch.on_read), parts(launch.on_call), next(iter(folders), None))
 
 
@@ -107,7 +107,7 @@ def total(parts: Sequence[Part]) -> int:
     return sum(part.tokens for part in parts)
 
 
-def largest_first(parts: Sequence[Part]) -> tuple[Part, ...]:
+def _largest_first(parts: Sequence[Part]) -> tuple[Part, ...]:
     return tuple(sorted(parts, key=lambda part: -part.tokens))
 
 
@@ -119,7 +119,7 @@ def _sections(entry: Entry, tokens: int) -> tuple[Part, ...]:
     sizes = list(_section_sizes(outline(document), document.source.lines, tokens))
     scale = tokens / max(sum(size for _, size in sizes), 1)
     shares = [Part(title, round(size * scale)) for title, size in sizes if size]
-    return largest_first(shares) if len(shares) > 1 else ()
+    return _largest_first(shares) if len(shares) > 1 else ()
 
 
 def _section_sizes(section: Passage, lines: list[str], whole: int) -> Iterator[tuple[str, int]]:

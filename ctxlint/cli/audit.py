@@ -2,7 +2,7 @@
 
 import click
 
-from ctxlint.audit.bill import Bill, audit
+from ctxlint.audit.bill import Bill, audit_bill
 from ctxlint.audit.pricing import Pricing
 from ctxlint.cli._options import (
     agent_option,
@@ -62,7 +62,7 @@ def command(
         requests_per_day or usual.requests_per_day,
     )
     with showing_progress():
-        bill = audit(project, folder_within(project, folder), meter, pricing, base, agent)
+        bill = audit_bill(project, folder_within(project, folder), meter, pricing, base, agent)
     _print(bill, output)
     return exit_status(project.failures)
 

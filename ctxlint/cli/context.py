@@ -4,7 +4,7 @@ import os
 
 import click
 
-from ctxlint.agents.choice import launch_for
+from ctxlint.agents.agent_choice import launch_for
 from ctxlint.cli._options import (
     agent_option,
     folder_within,

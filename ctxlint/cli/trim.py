@@ -4,7 +4,7 @@ import re
 
 import click
 
-from ctxlint.agents.choice import launch_for
+from ctxlint.agents.agent_choice import launch_for
 from ctxlint.agents.launch_size import tokens_by_path
 from ctxlint.cli._options import (
     agent_option,

@@ -12,9 +12,11 @@ from posixpath import basename, dirname, join
 from typing import NamedTuple
 
 from ctxlint.agents.agent_launch import AgentLaunch
+from ctxlint.agents.catalog import INSTRUCTION_NAMES
 from ctxlint.agents.coloading import load_contexts
-from ctxlint.agents.launch import Launch
+from ctxlint.agents.launch import ClaudeLaunch
 from ctxlint.agents.listing import bundled_width
+from ctxlint.agents.paths import folders_above
 from ctxlint.lazy_regex import lazy_regex
 from ctxlint.project.globs import is_ignored
 
@@ -25,7 +27,6 @@ _RESERVED_ON_WINDOWS = lazy_regex(r"con|prn|aux|nul|(?:com|lpt)\d")
 _ACTIVE_IN_A_SKILL = lazy_regex(r"!`|```!|\$(?:ARGUMENTS|\d|\{CLAUDE_)|(?<!\S)@[\w./]")
 # A file in such a folder is published, or is taken for a page or a migration.
 _SERVED = lazy_regex(r"(?:^|/)(?:\.|public|static|assets|docs?|content|pages|resources|migrations)")
-_INSTRUCTION_NAMES = ("CLAUDE.md", "AGENTS.md", "GEMINI.md")
 
 
 class Form(Enum):
@@ -67,7 +68,7 @@ class Destinations:
         base = min((context.folder for context in contexts), key=len, default="")
         is_shared = any(context.client != "claude" for context in contexts)
         copies = []
-        for other in (join(base, name) for name in _INSTRUCTION_NAMES):
+        for other in (join(base, name) for name in INSTRUCTION_NAMES):
             if other in project.files and project.real(other) == other != path:
                 data = project.data(other) or b""
                 if data == project.data(path):
@@ -80,7 +81,8 @@ class Destinations:
 
     def doc(self, origin: Origin, title: str) -> Destination | None:
         # `docs/` comes late, because a site may be built from it.
-        folders = (".claude/docs",) * origin.is_claude_only + (".agents/docs", "docs/agents")
+        shared = (".agents/docs", "docs/agents")
+        folders = (".claude/docs", *shared) if origin.is_claude_only else shared
         paths = (self._free(join(origin.base, folder), title, ".md") for folder in folders)
         return next((Destination(Form.DOC, path) for path in paths if path), None)
 
@@ -107,7 +109,7 @@ class Destinations:
 
     def nested(self, origin: Origin, folder: str) -> Destination | None:
         name = basename(origin.path)
-        if name not in _INSTRUCTION_NAMES[1:] or origin.copies or _SERVED.search(folder):
+        if name not in ("AGENTS.md", "GEMINI.md") or origin.copies or _SERVED.search(folder):
             return None
         path, importer = (join(origin.base, folder, each) for each in (name, "CLAUDE.md"))
         is_hidden = name == "AGENTS.md" and any(
@@ -144,8 +146,7 @@ class Destinations:
 
     def _is_usable(self, path: str) -> bool:
         """Tell whether a new file there would be committed, under that very path."""
-        project, parts = self._project, path.split("/")
-        above = ["/".join(parts[:depth]) for depth in range(len(parts) - 1, -1, -1)]
+        project, above = self._project, folders_above(path)
         if project.real(path) != path or any(map(project.is_file, above)):
             return False
         ignore_files = [
@@ -165,7 +166,7 @@ class Destinations:
     def _listing_room(self) -> int:
         """The columns that are left. Past them a skill has no description, and is never chosen."""
         started = self._started
-        if not isinstance(started, Launch):
+        if not isinstance(started, ClaudeLaunch):
             return sys.maxsize
         used = sum(len(e.text.encode()) for e in started.listed if e.layer != "subagent")
         return started.offerings.listing_budget - bundled_width(started.settings) - used
@@ -182,6 +183,6 @@ def _names(title: str) -> Iterator[str]:
     while len(words) > 1 and len("-".join(words)) > _LONGEST_NAME:
         words.pop()
     name = "-".join(words)[:_LONGEST_NAME]
-    if not _RESERVED_ON_WINDOWS.fullmatch(name) and f"{name.upper()}.md" not in _INSTRUCTION_NAMES:
+    if not _RESERVED_ON_WINDOWS.fullmatch(name) and f"{name.upper()}.md" not in INSTRUCTION_NAMES:
         yield name
     yield from (f"{name}-{number}" for number in count(2))

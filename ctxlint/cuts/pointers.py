@@ -48,7 +48,7 @@ def pointer(
 
 def wording(key: str, sample: str, path: str, title: str, parts: Sequence[str] = ()) -> str:
     """Return a pointer or a skill's description, in the language of the sample."""
-    templates = dict(each.split(": ", 1) for each in phrases.written("cut-wording", sample))
+    templates = dict(each.split(": ", 1) for each in phrases.as_written("cut-wording", sample))
     listed = f" ({', '.join(parts)})" if parts else ""
     # An `@` could make the pointer an import.
     title, listed = (re.sub("[@`]", "", each) for each in (title, listed))

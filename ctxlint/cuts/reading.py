@@ -14,7 +14,7 @@ from ctxlint.markdown.authorship import generated_ranges
 from ctxlint.markdown.document import Block, Document, per_document
 from ctxlint.markdown.mentions import find_mentions
 from ctxlint.markdown.sentences import Sentence, sentences, words
-from ctxlint.markdown.stance import bare, force
+from ctxlint.markdown.stance import force, without_ornaments
 from ctxlint.tokens.estimate import estimate
 
 _BUILD_COMMAND = lazy_regex(
@@ -150,7 +150,9 @@ class Reading:
         if not phrases.has("cut-rule-cue", written):
             return False
         said = words(self.document, block)
-        if phrases.has("cut-stress-cased", said) or phrases.has("directive-label", bare(said)):
+        if phrases.has("cut-stress-cased", said) or phrases.has(
+            "directive-label", without_ornaments(said)
+        ):
             return True
         # A table's "must" describes a field or a setting.
         is_lenient = has_occasion or block.kind == "cell"

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from ctxlint.agents.catalog import paths_under
+from ctxlint.agents.paths import folders_between
 from ctxlint.lazy_regex import lazy_regex
 from ctxlint.project.files import Project, per_project
 
@@ -131,5 +132,5 @@ def _folders_named(project: Project, base: str, text: str) -> Iterable[str]:
 
 
 def _upwards(path: str) -> list[str]:
-    parts = path.rstrip("/").split("/")
-    return ["/".join(parts[:count]) for count in range(len(parts), 0, -1)]
+    """Return a path and the folders above it, without the root."""
+    return folders_between("", path.rstrip("/"))[::-1]

@@ -69,7 +69,7 @@ def find_moves(started: AgentLaunch, riskiest: Risk) -> list[Move]:
 
 def rule_patterns(project: Project, reading: Reading, base: str) -> tuple[str, ...]:
     """Return the `paths:` that a rule lacks, if it is about one folder, language or the tests."""
-    title = title_of(reading)
+    title = _title_of(reading)
     if folder := folder_of(project, base, f"{title} {reading.root.title}", reading.text):
         return folder_patterns(folder)
     if topic_of(title) is Topic.TESTS:
@@ -77,7 +77,7 @@ def rule_patterns(project: Project, reading: Reading, base: str) -> tuple[str, .
     return language_patterns(project, reading.root.title)
 
 
-def title_of(reading: Reading) -> str:
+def _title_of(reading: Reading) -> str:
     """Return a file's one top heading, or else the words of its name."""
     headings = [each for each in reading.root.children if each.is_section]
     is_markdown = reading.document.source.path.endswith(".md")
@@ -103,7 +103,7 @@ def _is_for_people(entry: Entry, reading: Reading) -> bool:
     is_for_agents = entry.path.startswith(".") or _INSTRUCTION_FILE.search(entry.path)
     if entry.layer != "import" or is_for_agents:
         return False
-    return bool(_FOR_PEOPLE.search(entry.path)) or topic_of(title_of(reading)) in _LOOKED_UP
+    return bool(_FOR_PEOPLE.search(entry.path)) or topic_of(_title_of(reading)) in _LOOKED_UP
 
 
 def _with_paths(project: Project, reading: Reading, origin: Origin) -> Move | None:
@@ -119,7 +119,7 @@ def _with_paths(project: Project, reading: Reading, origin: Origin) -> Move | No
         Risk.SAFE,
         origin,
         source.line_span(1, source.text.rstrip("\n").count("\n") + 1),
-        title_of(reading),
+        _title_of(reading),
         destination,
         source.text,
         edits=(Edit(source.span(0, 0), destination.header),),
@@ -131,7 +131,7 @@ def _without_import(
 ) -> Move | None:
     """The imported file stays where it is, and the `@` line becomes a pointer to it."""
     reading, document = readings[entry.path], readings[origin.path].document
-    title = title_of(reading)
+    title = _title_of(reading)
     topic = topic_of(title) or topic_of(reading.root.title)
     kind: Kind | None
     if not entry.path.endswith((".md", ".txt", ".rst")):

@@ -75,7 +75,7 @@ def _between_tags(text: str) -> Iterator[tuple[int, int]]:
 
 def _stock_sections(text: str) -> Iterator[tuple[int, int]]:
     """Some tools append a section with no closing marker, always under the same heading."""
-    titles = phrases.written("generated-heading", "")
+    titles = phrases.as_written("generated-heading", "")
     for title in filter(text.__contains__, titles):
         # With a line break in front, a heading's offset is that of the match.
         headings = list(_HEADING.finditer(f"\n{text}"))

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from ctxlint.lazy_regex import lazy_regex
-from ctxlint.markdown.header_yaml import BadYaml, is_typed, parse_header, repair
+from ctxlint.markdown.header_yaml import BadYaml, is_typed, parse_header, repaired
 from ctxlint.source import Source, Span
 
 FENCE = "---"
@@ -48,7 +48,7 @@ class Header:
 
     @cached_property
     def written(self) -> dict[str, Field]:
-        return {field.key: field for field in written_fields(self.source, self.start, self.stop)}
+        return {field.key: field for field in _written_fields(self.source, self.start, self.stop)}
 
     def text(self, key: str) -> str:
         """Return a field if it is text, else ""."""
@@ -71,7 +71,7 @@ class Header:
     def _parsed(self) -> dict[str, Any] | BadYaml:
         text = self.source.text[self.start : self.stop]
         parsed = parse_header(text) if text else {}
-        return parse_header(repair(text)) if isinstance(parsed, BadYaml) else parsed
+        return parse_header(repaired(text)) if isinstance(parsed, BadYaml) else parsed
 
 
 def read_header(source: Source) -> Header:
@@ -84,6 +84,6 @@ def read_header(source: Source) -> Header:
     return Header(source, opening.end(), stop, blank.end())
 
 
-def written_fields(source: Source, start: int, stop: int) -> Iterator[Field]:
+def _written_fields(source: Source, start: int, stop: int) -> Iterator[Field]:
     for match in _FIELD.finditer(source.text, start, stop):
         yield Field(match[1].rstrip(), match[2].rstrip(), match.start(), match.start(2))

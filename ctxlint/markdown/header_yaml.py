@@ -45,7 +45,7 @@ def parse_header(text: str) -> dict[str, Any] | BadYaml:
     return value if isinstance(value, dict) else {}
 
 
-def repair(text: str) -> str:
+def repaired(text: str) -> str:
     """Quote one-line values that hold YAML's own characters, and indent with spaces."""
     text = re.sub(r"(?m)^([a-zA-Z_-]++):[ \t]++(.+)$", _quote_if_special, text)
     return re.sub(r"(?m)^\t+", lambda tabs: "  " * len(tabs[0]), text)

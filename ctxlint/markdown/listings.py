@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from ctxlint.lazy_regex import lazy_regex
 from ctxlint.markdown import phrases
 from ctxlint.markdown.document import Block, Document
-from ctxlint.markdown.stance import bare
+from ctxlint.markdown.stance import without_ornaments
 from ctxlint.markdown.surroundings import section
 
 ListingKind = Literal["tree", "files", "signatures", "history"]
@@ -114,7 +114,7 @@ def _histories(document: Document) -> Iterator[Listing]:
         title = text[heading.start : heading.end][:120]
         if _RELEASE_HEADING.match(title):
             releases.setdefault(heading.heading, []).append(heading)
-        elif heading.level > 1 and phrases.has("history-heading", bare(title.strip())):
+        elif heading.level > 1 and phrases.has("history-heading", without_ornaments(title.strip())):
             yield from _history(document, heading.start, _section_end(document, heading))
     for headings in releases.values():
         ends = [_section_end(document, heading) for heading in headings]

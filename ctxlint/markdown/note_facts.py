@@ -7,7 +7,7 @@ from ctxlint.lazy_regex import lazy_regex
 from ctxlint.markdown import phrases
 from ctxlint.markdown.document import Block, Document
 from ctxlint.markdown.sentences import words
-from ctxlint.markdown.stance import bare
+from ctxlint.markdown.stance import without_ornaments
 
 _LABEL = lazy_regex(r"\W{0,4}?\*\*([^*\n]{1,200})\*\*|([^\n:：`]{1,30})[:：]")
 _WHY_BELOW = lazy_regex(r"\n\*\*Why\b")  # On the line under its claim, in the same paragraph.
@@ -145,9 +145,13 @@ def _supports(document: Document, block: Block) -> bool:
 
 def _label(document: Document, block: Block) -> str:
     if block.kind == "heading":
-        return bare(words(document, block)[:200])
+        return without_ornaments(words(document, block)[:200])
     match = _LABEL.match(document.source.text, block.start, block.end)
-    return bare(match[1] or match[2]).rstrip(":：") if match and block.kind != "code" else ""
+    return (
+        without_ornaments(match[1] or match[2]).rstrip(":：")
+        if match and block.kind != "code"
+        else ""
+    )
 
 
 def _has_bold_lead(document: Document, block: Block) -> bool:

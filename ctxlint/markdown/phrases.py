@@ -108,7 +108,7 @@ def replace(key: str, text: str, new: str | Callable[[str], str]) -> str:
     return "".join(pieces) + text[done:]
 
 
-def written(key: str, text: str) -> list[str]:
+def as_written(key: str, text: str) -> list[str]:
     """Return a list as it is written, in the language of the text."""
     present = [each for each in _prepared(text).languages if key in each.lists]
     if len(present) < 2:
@@ -123,7 +123,7 @@ def written(key: str, text: str) -> list[str]:
     return max(present, key=share).lists[key]
 
 
-def readable(text: str) -> bool:
+def is_readable(text: str) -> bool:
     """Tell whether the text is in a language that has phrases, and not merely in its script."""
     known = (each for each in _prepared(text).languages if not each.is_ascii)
     is_ours = any(known) or has("common-words", text)

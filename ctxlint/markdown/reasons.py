@@ -7,7 +7,7 @@ from operator import attrgetter
 from ctxlint.markdown import phrases
 from ctxlint.markdown.document import Block, Document, per_block
 from ctxlint.markdown.sentences import Sentence, sentences, words
-from ctxlint.markdown.stance import bare, clause_force, clauses, force
+from ctxlint.markdown.stance import clause_force, clauses, force, without_ornaments
 from ctxlint.markdown.surroundings import lead_ins, neighbours, row, sub_blocks
 
 _SUB_BLOCKS_READ = 40
@@ -52,7 +52,7 @@ def _goes_on_to_describe(passage: Sequence[Sentence]) -> bool:
         force(each) is None
         and each.own_words.endswith((".", "。"))
         and len(each.own_words.encode(errors="replace")) >= _A_SENTENCE
-        and not phrases.has("reason-lookalike", bare(each.own_words))
+        and not phrases.has("reason-lookalike", without_ornaments(each.own_words))
         for each in passage[1:]
     )
 

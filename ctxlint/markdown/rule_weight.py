@@ -6,7 +6,7 @@ never to restart the server cannot guess whether reloading it is meant too.
 
 from ctxlint.markdown import phrases
 from ctxlint.markdown.sentences import Sentence, sentences, words
-from ctxlint.markdown.stance import bare, clauses, force
+from ctxlint.markdown.stance import clauses, force, without_ornaments
 from ctxlint.markdown.surroundings import headings
 
 _READ = 400  # Characters of a block.
@@ -45,5 +45,5 @@ def rule_weight(rule: Sentence, label: Sentence | None = None) -> int:
 
 def _is_under_conventions(rule: Sentence) -> bool:
     sections = (heading for heading in headings(rule.block)[:2] if heading.level > 1)
-    titles = (bare(words(rule.document, heading)[:100]) for heading in sections)
+    titles = (without_ornaments(words(rule.document, heading)[:100]) for heading in sections)
     return any(phrases.has("weight-convention-heading", title) for title in titles)

@@ -33,7 +33,7 @@ _EMPTY_BRACKETS = lazy_regex(r" ?(?<!\w)[(（\[][ ,:/—–-]*[)）\]]")
 _LOOSE_ENDS = lazy_regex(r"[ ,:—–-]+(?=[.。]?$)|^[\s.:：—–-]+")
 
 
-def tone(passage: Sequence[Sentence]) -> Tone | None:
+def tone_of(passage: Sequence[Sentence]) -> Tone | None:
     """Judge sentences that stand together on a line."""
     said = " ".join(sentence.own_words for sentence in passage)
     if phrases.has("shout-threat", said):
@@ -135,7 +135,7 @@ def _is_on_a_scale(sentence: Sentence) -> bool:
     return phrases.has("shout-scale-cased", near)
 
 
-def calm(text: str) -> str:
+def calm_wording(text: str) -> str:
     """Return the words without their emphasis. Code and quotations stay as they are."""
     pieces = _KEPT_AS_WRITTEN.split(text)
     pieces[0] = phrases.replace("shout-label-cased", pieces[0], "")

@@ -29,7 +29,7 @@ def is_mention(document: Document, offset: int) -> bool:
 @per_block
 def is_example(document: Document, block: Block) -> bool:
     """Tell whether a block is labelled as a sample, by itself or by what it stands under."""
-    if phrases.has("example-prefix", bare(words(document, block)[:_LABEL_LENGTH])):
+    if phrases.has("example-prefix", without_ornaments(words(document, block)[:_LABEL_LENGTH])):
         return True
     labels = (*lead_ins(document, block), column_head(document, block), block.heading)
     if any(_labels_examples(document, label) for label in labels if label):
@@ -40,7 +40,7 @@ def is_example(document: Document, block: Block) -> bool:
 
 @per_block
 def _labels_examples(document: Document, block: Block) -> bool:
-    return phrases.has("example-label", bare(words(document, block)[-_LABEL_LENGTH:]))
+    return phrases.has("example-label", without_ornaments(words(document, block)[-_LABEL_LENGTH:]))
 
 
 def clauses(sentence: Sentence) -> list[str]:
@@ -48,7 +48,11 @@ def clauses(sentence: Sentence) -> list[str]:
     text = sentence.own_words
     has_aside = "(" in text or "（" in text
     parts = (_ASIDE.sub("", text), *_ASIDE.findall(text)) if has_aside else (text,)
-    return [*filter(None, (bare(each) for part in parts for each in _CLAUSE_BREAK.split(part)))]
+    return [
+        *filter(
+            None, (without_ornaments(each) for part in parts for each in _CLAUSE_BREAK.split(part))
+        )
+    ]
 
 
 def force(sentence: Sentence) -> Force | None:
@@ -78,6 +82,6 @@ def clause_force(clause: str) -> Force | None:
     return "request" if any(phrases.has("directive-request", part) for part in orders) else None
 
 
-def bare(text: str) -> str:
+def without_ornaments(text: str) -> str:
     """Return words without the emoji, bullet or number before them and the stop after them."""
     return _ORNAMENT.sub("", text).rstrip(" .!。！")

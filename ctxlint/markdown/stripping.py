@@ -10,10 +10,10 @@ OPEN, CLOSE = "<!--", "-->"
 
 
 def sent_text(source: Source) -> str:
-    return "".join(source.text[start:end] for start, end in sent_ranges(Document(source))).strip()
+    return "".join(source.text[start:end] for start, end in _sent_ranges(Document(source))).strip()
 
 
-def sent_ranges(document: Document) -> Iterator[tuple[int, int]]:
+def _sent_ranges(document: Document) -> Iterator[tuple[int, int]]:
     """Yield the stretches of the text that are outside its header and its top-level comments."""
     text, start = document.source.text, document.header.end
     for block in document.blocks if OPEN in text else ():

@@ -5,7 +5,7 @@ from itertools import takewhile
 from ctxlint.markdown.document import Block, Container, Document
 
 
-def blocks_in(document: Document, container: Container) -> list[Block]:
+def _blocks_in(document: Document, container: Container) -> list[Block]:
     first, after = document.index_from(container.start), document.index_from(container.end)
     return document.blocks[first:after]
 
@@ -54,7 +54,7 @@ def sub_blocks(document: Document, block: Block) -> list[Block]:
     container = following.parent
     while container and container.parent is not block.parent:
         container = container.parent
-    return blocks_in(document, container) if container else []
+    return _blocks_in(document, container) if container else []
 
 
 def items_under(document: Document, label: Block) -> list[Block]:
@@ -64,7 +64,7 @@ def items_under(document: Document, label: Block) -> list[Block]:
     if not item or item.kind != "Item" or not item.parent or item.parent.start < label.end:
         return []
     firsts: dict[Container, Block] = {}
-    for block in blocks_in(document, item.parent):
+    for block in _blocks_in(document, item.parent):
         if block.parent and block.parent.parent is item.parent:
             firsts.setdefault(block.parent, block)
     return list(firsts.values())
@@ -80,7 +80,7 @@ def neighbours(document: Document, block: Block) -> list[Block]:
 
 
 def row(document: Document, cell: Block) -> list[Block]:
-    return blocks_in(document, cell.parent) if cell.kind == "cell" and cell.parent else []
+    return _blocks_in(document, cell.parent) if cell.kind == "cell" and cell.parent else []
 
 
 def column_head(document: Document, cell: Block) -> Block | None:

@@ -28,7 +28,7 @@ def audit_markdown(bill: Bill) -> Iterator[str]:
         (
             layer.name,
             tokens(layer.tokens, bill.exact),
-            ", ".join(path(f.name) for f in layer.parts[:3]) + ", …" * (len(layer.parts) > 3),
+            ", ".join(path(f.name) for f in layer.parts[:3]) + (", …" if layer.parts[3:] else ""),
         )
         for layer in bill.layers
     )

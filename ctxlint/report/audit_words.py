@@ -2,10 +2,10 @@
 
 from collections import Counter
 
-from ctxlint.audit.base import Change
 from ctxlint.audit.bill import Bill
 from ctxlint.audit.cuts import Cut
 from ctxlint.audit.launch_bill import PluginBill
+from ctxlint.audit.launch_change import Change
 from ctxlint.audit.pricing import DAYS
 from ctxlint.findings import LEVELS, plural
 from ctxlint.report.display import dollars, shown_path, tokens

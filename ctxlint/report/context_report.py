@@ -7,7 +7,7 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from ctxlint.agents.choice import agents_of
+from ctxlint.agents.agent_choice import agents_of
 from ctxlint.credentials import redact
 from ctxlint.report.context_view import Part, View
 from ctxlint.report.display import inert, plain, tokens
@@ -86,7 +86,7 @@ def _part_tree(view: View, name: str, part: Part) -> _Node:
             if parent is tree:
                 parent = _group(tree, occasions, note)
             note = "listed" if entry.layer == "skill" else ""
-        notes = "; ".join(filter(None, (note, "cut at compaction" * (left == "cut"))))
+        notes = "; ".join(filter(None, (note, "cut at compaction" if left == "cut" else "")))
         label = f"{_short(view, entry.path)}  ({notes})" if notes else _short(view, entry.path)
         nodes[entry.path] = _Node(label, tokens(count, view.exact))
         parent.children.append(nodes[entry.path])

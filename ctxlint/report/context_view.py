@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ctxlint.agents.agent_launch import AgentLaunch
-from ctxlint.agents.client import facts, units
+from ctxlint.agents.client_facts import facts, utf16_length
 from ctxlint.agents.entries import Entry, wrappers_of
 from ctxlint.credentials import redact
 from ctxlint.report.display import shown_path
@@ -76,7 +76,9 @@ def _compaction(part: str, entry: Entry) -> str:
         return "kept"
     if part != "on_call" or entry.layer == "subagent":
         return "dropped"
-    return "cut" if units(entry.text) > facts()["skill-characters-after-compaction"] else "kept"
+    return (
+        "cut" if utf16_length(entry.text) > facts()["skill-characters-after-compaction"] else "kept"
+    )
 
 
 def context_json(view: View) -> dict[str, Any]:

@@ -56,7 +56,7 @@ def new_path(link: Link, old_home: str, new_home: str, moved: MovedAnchors) -> s
     up = "../" * new_home.count("/")
     if not target.startswith(".."):
         target, up = posixpath.relpath(f"/{target}", posixpath.dirname(f"/{new_home}")), ""
-    return up + target + "/" * link.path.endswith("/")
+    return up + target + ("/" if link.path.endswith("/") else "")
 
 
 def _target_offsets(document: Document) -> Iterator[int]:
@@ -69,6 +69,6 @@ def _target_offsets(document: Document) -> Iterator[int]:
                 tags.append((inline.start, inline.end))
             elif inline.kind in ("Link", "Image") and text[inline.end - 1] == ")":
                 start = text.rfind("](", inline.start, inline.end) + len("](")
-                yield start + text.startswith("<", start)
+                yield start + 1 if text.startswith("<", start) else start
         for start, end in tags:
             yield from (match.end() for match in _ATTRIBUTE.finditer(text, start, end))

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ctxlint.agents.agent_choice import launch_for
 from ctxlint.agents.agent_launch import AgentLaunch
-from ctxlint.agents.choice import launch_for
 from ctxlint.agents.launch_size import tokens_by_path
 from ctxlint.cuts.move import Move, Risk, savings
 from ctxlint.cuts.search import find_moves

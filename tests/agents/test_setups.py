@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ctxlint.agents.patterns import ScopeIndex, in_scope, line_pattern, matches_any
+from ctxlint.agents.scope_patterns import ScopeIndex, in_scope, line_pattern, matches_any
 
 SKILL = "---\nname: weigh\ndescription: Use when asked to weigh a parcel.\n---\nPut it on.\n"
 

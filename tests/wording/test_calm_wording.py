@@ -1,7 +1,7 @@
 import pytest
 
 from ctxlint.findings import quote
-from ctxlint.markdown.shouting import calm
+from ctxlint.markdown.shouting import calm_wording
 
 
 @pytest.mark.parametrize(
@@ -16,7 +16,7 @@ from ctxlint.markdown.shouting import calm
     ],
 )
 def test_the_calm_wording_keeps_code_keywords_and_acronyms(shouted, calmed):
-    assert calm(shouted) == calmed
+    assert calm_wording(shouted) == calmed
 
 
 def test_quoted_words_keep_their_code_spans_closed():

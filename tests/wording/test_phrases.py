@@ -52,4 +52,4 @@ def test_offsets_hold_in_any_script(before):
     ],
 )
 def test_only_a_language_with_phrases_is_readable(text, expected):
-    assert phrases.readable(text) == expected
+    assert phrases.is_readable(text) == expected

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from posixpath import dirname, join, normpath
 from typing import Literal, NamedTuple
 
-from ctxlint.agents.client import wrapper
+from ctxlint.agents.client_facts import wrapper
 from ctxlint.agents.entries import Entry
-from ctxlint.agents.other_clients.setup import Setup
-from ctxlint.agents.visible_files import is_within
+from ctxlint.agents.other_clients.setup import ClientSetup
+from ctxlint.agents.paths import is_within
 from ctxlint.source import Source
 
 # A file is sent again each time that it is imported, so a few files can multiply without end.
@@ -32,7 +32,7 @@ class InlineImport(NamedTuple):
 
 
 class Importer:
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: ClientSetup) -> None:
         self.setup, self.visible = setup, setup.visible
         self.hops: int = setup.facts["instructions"].get("import-hops", 0)
         self.met: list[InlineImport] = []

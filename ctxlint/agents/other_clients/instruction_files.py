@@ -8,12 +8,12 @@ from posixpath import dirname, join, normpath
 from typing import NamedTuple
 
 from ctxlint.agents.catalog import paths_under
-from ctxlint.agents.client import wrapper
+from ctxlint.agents.client_facts import wrapper
 from ctxlint.agents.entries import Entry
 from ctxlint.agents.json_files import strings_of
 from ctxlint.agents.other_clients.inline_imports import Importer
-from ctxlint.agents.other_clients.setup import Setup
-from ctxlint.agents.patterns import matches_whole
+from ctxlint.agents.other_clients.setup import ClientSetup
+from ctxlint.agents.scope_patterns import matches_whole
 
 
 class Cut(NamedTuple):
@@ -26,7 +26,7 @@ class Cut(NamedTuple):
 
 
 class InstructionFiles:
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: ClientSetup) -> None:
         self.setup, self.visible = setup, setup.visible
         self.facts = setup.facts["instructions"]
         self.importer = Importer(setup)

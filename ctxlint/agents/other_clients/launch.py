@@ -6,17 +6,18 @@ from posixpath import basename, dirname
 from typing import NamedTuple
 
 from ctxlint.agents.agent_launch import AgentLaunch
-from ctxlint.agents.catalog import Placed, catalog
+from ctxlint.agents.catalog import PlacedFile, catalog
 from ctxlint.agents.editor_rules import globs_of, is_unconditional
 from ctxlint.agents.entries import Entry, Skipped, once_each
 from ctxlint.agents.json_files import table
 from ctxlint.agents.other_clients.inline_imports import InlineImport
 from ctxlint.agents.other_clients.instruction_files import InstructionFiles
-from ctxlint.agents.other_clients.setup import Setup
+from ctxlint.agents.other_clients.setup import ClientSetup
 from ctxlint.agents.other_clients.skill_files import SkillFiles
-from ctxlint.agents.patterns import ScopeIndex, in_scope, scope_of
+from ctxlint.agents.paths import folders_between, is_within
+from ctxlint.agents.scope_patterns import ScopeIndex, in_scope, scope_of
 from ctxlint.agents.skills import body_of
-from ctxlint.agents.visible_files import VisibleFiles, folders_between, is_within
+from ctxlint.agents.visible_files import VisibleFiles
 from ctxlint.findings import quote
 from ctxlint.project.files import Project, per_project
 
@@ -33,7 +34,7 @@ class OtherLaunch(AgentLaunch):
     def __init__(self, agent: str, visible: VisibleFiles, cwd: str) -> None:
         super().__init__(agent, visible, cwd)
         self.window = self.facts["window"]
-        self.setup = Setup(agent, visible, cwd)
+        self.setup = ClientSetup(agent, visible, cwd)
         self.instructions = InstructionFiles(self.setup)
         self.skills = SkillFiles(self.setup)
 
@@ -99,10 +100,10 @@ class OtherLaunch(AgentLaunch):
         loaded = (*self.startup, *self.on_read)  # Loading the files is what meets them.
         return self.instructions.importer.met if loaded else []
 
-    def _holds(self, placed: Placed) -> bool:
+    def _holds(self, placed: PlacedFile) -> bool:
         return is_within(self.cwd, placed.folder)
 
-    def _reason(self, placed: Placed) -> str:
+    def _reason(self, placed: PlacedFile) -> str:
         files, folder = self.instructions, dirname(placed.path)
         if basename(placed.path) not in files.names or folder != placed.folder:
             return f"{self.title} does not read it"
@@ -142,7 +143,7 @@ class OtherLaunch(AgentLaunch):
         near = (p for p in own if self._holds(p) or is_within(p.folder, self.cwd))
         return [rule for rule in map(self._rule, near) if rule]
 
-    def _rule(self, placed: Placed) -> _Rule | None:
+    def _rule(self, placed: PlacedFile) -> _Rule | None:
         if (document := self.visible.document(placed.path)) is None:
             return None
         header, is_always = document.header, is_unconditional(self.agent, document.header)

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from posixpath import join
 from typing import Any
 
-from ctxlint.agents.client import facts
+from ctxlint.agents.client_facts import facts
 from ctxlint.agents.entries import Scope
 from ctxlint.agents.json_files import dig, read_json, strings_of
 from ctxlint.agents.settings import SettingsLayer
 from ctxlint.agents.visible_files import VisibleFiles
 
 
-class Setup:
+class ClientSetup:
     def __init__(self, agent: str, visible: VisibleFiles, cwd: str) -> None:
         self.agent, self.visible, self.cwd = agent, visible, cwd
         self.facts = facts(agent)

@@ -5,10 +5,10 @@ from functools import cached_property
 from posixpath import basename, dirname, join, normpath
 from typing import Any, NamedTuple
 
-from ctxlint.agents.client import sent_path, shortened
+from ctxlint.agents.client_facts import sent_path, shortened
 from ctxlint.agents.entries import Entry, Layer
 from ctxlint.agents.json_files import dig, strings_of, table
-from ctxlint.agents.other_clients.setup import Setup
+from ctxlint.agents.other_clients.setup import ClientSetup
 
 
 class Listed(NamedTuple):
@@ -17,7 +17,7 @@ class Listed(NamedTuple):
 
 
 class SkillFiles:
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: ClientSetup) -> None:
         self.setup, self.visible = setup, setup.visible
         self.facts: dict[str, Any] = setup.facts.get("skills", {})
         self.skipped: dict[str, str] = {}  # Why each skill that was found is dropped.

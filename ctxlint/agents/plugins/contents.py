@@ -9,7 +9,8 @@ from ctxlint.agents.entries import Layer
 from ctxlint.agents.hooks import HookTable
 from ctxlint.agents.json_files import dig, read_json, strings_of, table
 from ctxlint.agents.listing import Offer
-from ctxlint.agents.plugins.manifests import HOOKS, MANIFEST, Plugin, inside, stays_inside
+from ctxlint.agents.paths import resolve
+from ctxlint.agents.plugins.manifests import HOOKS, MANIFEST, Plugin, stays_inside
 from ctxlint.agents.visible_files import VisibleFiles
 
 
@@ -44,7 +45,7 @@ def offers_of(
 
 
 def _skills(visible: VisibleFiles, plugin: Plugin) -> Iterator[Component]:
-    for folder in skill_folders(visible, plugin):
+    for folder in _skill_folders(visible, plugin):
         # A folder that is itself a skill is not searched further.
         if visible.has(path := join(folder, "SKILL.md")):
             yield Component("skill", path, basename(visible.absolute(folder)), True)
@@ -53,7 +54,7 @@ def _skills(visible: VisibleFiles, plugin: Plugin) -> Iterator[Component]:
                 yield Component("skill", join(folder, name, "SKILL.md"), name)
 
 
-def skill_folders(visible: VisibleFiles, plugin: Plugin) -> list[str]:
+def _skill_folders(visible: VisibleFiles, plugin: Plugin) -> list[str]:
     """Return the folders that are searched for skills."""
     default = join(plugin.folder, "skills")
     declared = [path for path in plugin.paths("skills") if visible.is_folder(path)]
@@ -80,7 +81,7 @@ def _commands(visible: VisibleFiles, plugin: Plugin) -> Iterator[Component]:
         for name, command in table(commands).items():
             summary = "".join(strings_of(dig(command, "description")))
             for source in filter(stays_inside, strings_of(dig(command, "source"))):
-                yield Component("command", inside(plugin.folder, source), name, summary=summary)
+                yield Component("command", resolve(plugin.folder, source), name, summary=summary)
 
 
 def _every_file(visible: VisibleFiles, layer: Layer, places: list[str]) -> Iterator[Component]:

@@ -1,13 +1,14 @@
 """Reads `plugin.json` and `marketplace.json`, with the faults for which the client drops them."""
 
 from collections.abc import Iterator
-from posixpath import basename, join, normpath
+from posixpath import basename, join
 from typing import Any, NamedTuple
 
-from ctxlint.agents.client import facts
+from ctxlint.agents.client_facts import facts
 from ctxlint.agents.entries import Scope
 from ctxlint.agents.hooks import voiding_fault
 from ctxlint.agents.json_files import Fault, JsonFile, dig, items_of, read_json, table, type_fault
+from ctxlint.agents.paths import resolve
 from ctxlint.agents.visible_files import VisibleFiles
 from ctxlint.findings import quote
 
@@ -34,7 +35,7 @@ class Marketplace(NamedTuple):
         if not isinstance(source, str) or ":" in source:
             return None
         base = "" if _is_relative(source) else dig(self.file.values, "metadata", "pluginRoot")
-        return inside(self.folder, join(base if isinstance(base, str) else "", source))
+        return resolve(self.folder, join(base if isinstance(base, str) else "", source))
 
     def entry_fault(self, entry: dict[str, Any]) -> Fault | None:
         """Return why the client drops one entry and keeps the rest."""
@@ -65,16 +66,11 @@ class Plugin(NamedTuple):
     def paths(self, key: str) -> list[str]:
         """Return the declared files and folders. One that leaves the plugin is passed over."""
         written = (item for item in self.declared(key) if isinstance(item, str))
-        return [inside(self.folder, path) for path in written if stays_inside(path)]
+        return [resolve(self.folder, path) for path in written if stays_inside(path)]
 
 
 def stays_inside(path: str) -> bool:
     return not path.startswith("/") and ".." not in path.split("/")
-
-
-def inside(folder: str, path: str) -> str:
-    place = normpath(join(folder, path))
-    return "" if place == "." else place
 
 
 def read_marketplace(visible: VisibleFiles, folder: str) -> Marketplace | None:

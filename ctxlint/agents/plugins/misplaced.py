@@ -5,10 +5,10 @@ from posixpath import basename, dirname, join, splitext
 
 from ctxlint.agents import listing
 from ctxlint.agents.catalog import paths_under
-from ctxlint.agents.client import facts
+from ctxlint.agents.client_facts import facts
 from ctxlint.agents.json_files import read_json, table
 from ctxlint.agents.listing import Offer
-from ctxlint.agents.misplaced import Misplaced, clashing, is_described, move_to
+from ctxlint.agents.misplaced import Misplaced, advice_to_move, clashing_files, is_described
 from ctxlint.agents.plugins.contents import Component, hook_files, offers_of, picks_skills
 from ctxlint.agents.plugins.manifests import HOOKS, MANIFEST, Plugin
 from ctxlint.agents.plugins.shipped import shipped_components
@@ -56,7 +56,7 @@ def _clashes(visible: VisibleFiles, offers: list[Offer]) -> Iterator[Misplaced]:
     callable_ = (offer for offer in offers if offer.layer in ("skill", "command"))
     listing.first_of_each((o for o in callable_ if listing.is_for_the_model(o, settings)), clashes)
     listing.first_of_each((offer for offer in offers if offer.layer == "subagent"), clashes)
-    return clashing(visible.project, clashes)
+    return clashing_files(visible.project, clashes)
 
 
 def _strays(
@@ -77,7 +77,7 @@ def _strays(
         is_part = rest.startswith(("commands/", "agents/")) and rest.endswith(".md")
         if is_part or rest == HOOKS or (rest.startswith("skills/") and rest.endswith("/SKILL.md")):
             cause = "only the manifests are read in `.claude-plugin/`"
-            yield Misplaced(path, cause, move_to(join(plugin.folder, rest)))
+            yield Misplaced(path, cause, advice_to_move(join(plugin.folder, rest)))
     yield from _root_skill(project, plugin, components)
     yield from _hook_file(project, plugin)
 
@@ -93,7 +93,7 @@ def _in_skills(project: Project, plugin: Plugin, skills: str, path: str) -> Iter
         proper = f"{skills}/{splitext(name)[0]}/SKILL.md"
         if proper not in project.files:
             cause = "a skill is a SKILL.md in a folder of its own"
-            yield Misplaced(path, cause, move_to(proper), level)
+            yield Misplaced(path, cause, advice_to_move(proper), level)
     elif len(folders) > 1:
         cause = "a plugin's skills are looked for only one folder below `skills/`"
         group = "/".join((".", "skills", *folders[:-1]))
@@ -121,7 +121,9 @@ def _hook_file(project: Project, plugin: Plugin) -> Iterator[Misplaced]:
     ):
         events = table(read_json(project, path).values, "hooks")
         if events.keys() & facts()["hooks"]["events"].split():
-            yield Misplaced(path, f"a plugin's hooks are read from `{HOOKS}`", move_to(proper))
+            yield Misplaced(
+                path, f"a plugin's hooks are read from `{HOOKS}`", advice_to_move(proper)
+            )
 
 
 def _never_shipped(

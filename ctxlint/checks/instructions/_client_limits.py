@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from posixpath import join
 
+from ctxlint.agents.agent_choice import agents_of
 from ctxlint.agents.catalog import catalog, has_plugins
-from ctxlint.agents.choice import agents_of
-from ctxlint.agents.client import facts, units
+from ctxlint.agents.client_facts import facts, utf16_length
 from ctxlint.agents.launch import checked_launch
 from ctxlint.agents.offerings import Offerings
+from ctxlint.agents.paths import folders_between
 from ctxlint.agents.texts import text_at
-from ctxlint.agents.visible_files import folders_between
 from ctxlint.findings import Level, Problem, quote
 from ctxlint.project.files import Project
 from ctxlint.source import Span
@@ -77,7 +77,7 @@ def _previewed(offerings: Offerings) -> Iterator[Problem]:
 
         # A plugin's hook that prints a file of the user's project is not about this one's.
         is_elsewhere = hook.table.plugin_folder is not None and "PLUGIN_ROOT" not in hook.command
-        size = 0 if is_elsewhere else units(printed_text(visible, hook)[0])
+        size = 0 if is_elsewhere else utf16_length(printed_text(visible, hook)[0])
         if size > limits["output-units"]:
             yield Problem(
                 Span(visible.project.real(next(filter(visible.has, hook.printed)))),

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from inspect import cleandoc
 
-from ctxlint.agents.client import facts, units
+from ctxlint.agents.client_facts import facts, utf16_length
 from ctxlint.findings import Problem
 from ctxlint.project.content_cache import cached_map
 from ctxlint.project.files import Project
@@ -24,7 +24,7 @@ def cut_mcp_texts(project: Project) -> Iterator[Problem]:
         source = project.read_python(path)
         try:
             texts = _texts(ast.parse(source.text)) if source else ()
-            return [(what, line, units(text)) for what, line, text in texts]
+            return [(what, line, utf16_length(text)) for what, line, text in texts]
         except (SyntaxError, ValueError, RecursionError):
             return []  # The analysis of Python reports a file that does not parse.
 

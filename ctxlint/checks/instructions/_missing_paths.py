@@ -6,13 +6,9 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from urllib.parse import unquote
 
-from ctxlint.checks._places import (
-    folders_above,
-    join,
-    names_a_file,
-    places,
-    without_dots,
-)
+from ctxlint.agents.paths import folders_above, resolve, without_dots
+from ctxlint.checks._moved_paths import likely_place, moved_to
+from ctxlint.checks._path_index import names_a_file, path_index
 from ctxlint.checks.instructions import _claims
 from ctxlint.lazy_regex import lazy_regex
 from ctxlint.markdown.prompt_text import INSTRUCTION_KINDS, MEMORY_KINDS, PromptText
@@ -54,7 +50,8 @@ class TextPaths:
     def __init__(self, text: PromptText, project: Project) -> None:
         self.text = text
         self.document = text.document
-        self.places = places(project)
+        self.project = project
+        self.index = path_index(project)
         self.bases = folders_above(text.path)
         self.present: list[PathReference] = []
         self.missing: dict[str, list[PathReference]] = {}
@@ -84,7 +81,7 @@ class TextPaths:
 
     def meanings(self, reference: PathReference) -> list[str]:
         """Return the paths from the root that a reference may stand for."""
-        return [join(base, unquote(reference.path)) for base in self.bases]
+        return [resolve(base, unquote(reference.path)) for base in self.bases]
 
     @cached_property
     def is_mostly_right(self) -> bool:
@@ -99,10 +96,10 @@ class TextPaths:
     def _exists(self, path: str, is_link: bool) -> bool:
         if not is_link:
             tail = without_dots(path)
-            return not tail or self.places.has(tail) or self.places.has_tail(tail)
+            return not tail or self.index.has(tail) or self.index.has_tail(tail)
         # A plain link may be meant from the root, but one that climbs starts where the file is.
         bases = self.bases[:1] if path.startswith("../") else self.bases
-        return any(self.places.has(join(base, unquote(path))) for base in bases)
+        return any(self.index.has(resolve(base, unquote(path))) for base in bases)
 
     def _may_be_ours(self, reference: PathReference) -> bool:
         """Judge by the path and the project alone, without reading the text around it."""
@@ -125,7 +122,7 @@ class TextPaths:
         if self._is_anchored(tail):
             return True
         # A path that starts with the repository's own name, which a clone need not keep.
-        if self.places.has(tail.partition("/")[2]) and not tail.startswith("src/"):
+        if self.index.has(tail.partition("/")[2]) and not tail.startswith("src/"):
             return False
         return _is_standing(self.text) and reference.form != "word"
 
@@ -139,13 +136,12 @@ class TextPaths:
         # `apps/web` may be an import or a branch, unless it is named beside a real `apps/api`.
         named = (each.path.rstrip("/") for each in self.present[:_MOST_COMPARED])
         return self.text.kind in INSTRUCTION_KINDS and any(
-            posixpath.dirname(path) == parent and path in self.places.project.folders
-            for path in named
+            posixpath.dirname(path) == parent and path in self.project.folders for path in named
         )
 
     def _has_moved(self, tail: str) -> bool:
         """A path that only has more in front, such as a module's prefix, is still right."""
-        place = self.places.moved_to(tail)
+        place = moved_to(self.project, tail)
         return place is not None and not tail.endswith(f"/{place}")
 
     def _is_claimed(self, reference: PathReference) -> bool:
@@ -183,13 +179,13 @@ class TextPaths:
             return reference.form == "run" or self._is_among_real_paths(reference)
         if self._is_anchored(tail) or self._has_moved(tail):
             return True
-        if names_a_file(tail) and self.places.likely_place(tail):
+        if names_a_file(tail) and likely_place(self.project, tail):
             return True
         if self._is_among_real_paths(reference):
             return True
         return self.is_mostly_right and (
             (tail.partition("/")[0] in _USUAL_TOPS and self.text.kind in INSTRUCTION_KINDS)
-            or (names_a_file(tail) and self.places.has_namesake(tail))
+            or (names_a_file(tail) and self.index.has_namesake(tail))
             or (tail.endswith(".md") and is_pointed_at())
             or _claims.is_entry(self.document, reference.start, reference.end)
         )
@@ -206,11 +202,11 @@ class TextPaths:
 
     def _is_anchored(self, tail: str) -> bool:
         return self._is_below_a_base(tail.partition("/")[0]) or (
-            tail.count("/") > 1 and self.places.has_tail(posixpath.dirname(tail))
+            tail.count("/") > 1 and self.index.has_tail(posixpath.dirname(tail))
         )
 
     def _is_below_a_base(self, folder: str) -> bool:
-        return any(join(base, folder) in self.places.project.folders for base in self.bases)
+        return any(resolve(base, folder) in self.project.folders for base in self.bases)
 
     def _is_bundled(self, tail: str) -> bool:
         """Tell whether the path is in one of the folders that a skill brings with it."""
@@ -218,21 +214,21 @@ class TextPaths:
         return (
             self.text.kind == "skill"
             and first in _BUNDLED
-            and (first == "references" or self.places.has(join(self.bases[0], first)))
+            and (first == "references" or self.index.has(resolve(self.bases[0], first)))
         )
 
     def _has_a_template(self, reference: PathReference) -> bool:
         """A skill that brings a file of the same name is telling the agent to make this one."""
         name = posixpath.basename(reference.path)
-        copies = (join(self.bases[0], f"{folder}/{name}") for folder in ("assets", "templates"))
+        copies = (resolve(self.bases[0], f"{folder}/{name}") for folder in ("assets", "templates"))
         is_elsewhere = "/" in reference.path and not self._is_bundled(without_dots(reference.path))
-        return self.text.kind == "skill" and is_elsewhere and any(map(self.places.has, copies))
+        return self.text.kind == "skill" and is_elsewhere and any(map(self.index.has, copies))
 
     def _is_never_listed(self, reference: PathReference) -> bool:
         meanings = self.meanings(reference)
         if reference.path.startswith("../"):
             meanings = meanings[:1]
         tail = without_dots(reference.path)
-        return any(
-            self.places.is_out_of_sight(p) or self.places.is_output(p) for p in meanings
-        ) or (reference.form != "link" and self.places.is_ignored_anywhere(tail))
+        return any(self.index.is_out_of_sight(p) or self.index.is_output(p) for p in meanings) or (
+            reference.form != "link" and self.index.is_ignored_anywhere(tail)
+        )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ctxlint.checks._evidence import evidence
-from ctxlint.checks._places import names_a_file
+from ctxlint.checks._path_index import names_a_file
 from ctxlint.checks.instructions import _claims
 from ctxlint.checks.instructions._missing_paths import MOST_PATHS, TextPaths
 from ctxlint.lazy_regex import lazy_regex

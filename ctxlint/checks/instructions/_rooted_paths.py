@@ -3,7 +3,8 @@
 import posixpath
 from collections.abc import Iterator
 
-from ctxlint.checks._places import folders_above, join, names_a_file, places
+from ctxlint.agents.paths import folders_above, resolve
+from ctxlint.checks._path_index import names_a_file, path_index
 from ctxlint.checks.instructions import _claims
 from ctxlint.checks.instructions._missing_paths import (
     MOST_MENTIONS,
@@ -19,14 +20,14 @@ def missing_rooted_paths(
     text: PromptText, project: Project
 ) -> Iterator[tuple[str, list[RootedReference]]]:
     """Yield each missing file's path from the root, with its mentions."""
-    known = places(project)
+    known = path_index(project)
     missing: dict[str, list[RootedReference]] = {}
     present = 0
     for reference in rooted_references(text.source.text):
         folder = _folder_of(reference.variable, text, project)
         if folder is None or not names_a_file(reference.path):
             continue
-        target = join(folder, reference.path)
+        target = resolve(folder, reference.path)
         if known.has(target):
             present += 1
         elif not PLACEHOLDER.search(reference.path):
@@ -61,4 +62,6 @@ def _folder_of(variable: str, text: PromptText, project: Project) -> str | None:
         return above[0] if text.kind == "skill" else None
     if text.kind not in ("skill", "command", "subagent"):
         return None
-    return next((f for f in above if join(f, ".claude-plugin/plugin.json") in project.files), None)
+    return next(
+        (f for f in above if resolve(f, ".claude-plugin/plugin.json") in project.files), None
+    )

@@ -11,7 +11,7 @@ from ctxlint.markdown import phrases
 from ctxlint.markdown.document import Document
 from ctxlint.markdown.prompt_text import MEMORY_KINDS, PromptText
 from ctxlint.markdown.sentences import Sentence, sentences_with
-from ctxlint.markdown.shouting import CUES, Tone, calm, tone
+from ctxlint.markdown.shouting import CUES, Tone, calm_wording, tone_of
 from ctxlint.markdown.stance import is_example
 from ctxlint.project.settings import Settings
 
@@ -103,13 +103,13 @@ def _passages(document: Document) -> Iterator[tuple[list[Sentence], Tone]]:
 
     for _, together in groupby(sentences_with(document, *CUES), line):
         passage = list(together)
-        if (found := tone(passage)) and not is_example(document, passage[0].block):
+        if (found := tone_of(passage)) and not is_example(document, passage[0].block):
             yield passage, found
 
 
 def _problem(text: PromptText, passage: Sequence[Sentence], found: Tone) -> Problem:
     said = " ".join(sentence.plain_text for sentence in passage)
-    rewrite = "" if found in _ADVICE else calm(said[: _REWRITE_LIMIT * 2])
+    rewrite = "" if found in _ADVICE else calm_wording(said[: _REWRITE_LIMIT * 2])
     advice = f"Say it calmly: {quote(rewrite, _REWRITE_LIMIT)}" if rewrite else "Drop the label."
     # A Python string's offsets do not allow for its escapes.
     can_fix = found in ("shout", "banner", "label") and text.kind != "python"

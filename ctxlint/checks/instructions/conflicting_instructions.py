@@ -8,7 +8,7 @@ from ctxlint.lazy_regex import lazy_regex
 from ctxlint.markdown import phrases
 from ctxlint.markdown.prompt_text import INSTRUCTION_KINDS, PromptText
 from ctxlint.markdown.sentences import Sentence, sentence_at
-from ctxlint.markdown.stance import bare, is_example
+from ctxlint.markdown.stance import is_example, without_ornaments
 from ctxlint.project.files import Project
 
 _COMPARED = 8
@@ -52,8 +52,8 @@ def _orders(text: PromptText) -> Iterator[tuple[str, bool, Order]]:
         for hit in reversed(phrases.find("polarity-cue", source.text))
     }
     for line, hit in reversed(hits.items()):
-        said = bare(
-            _AFTERTHOUGHT.sub("", bare(source.lines[line - 1][:400].replace("**", "")))
+        said = without_ornaments(
+            _AFTERTHOUGHT.sub("", without_ornaments(source.lines[line - 1][:400].replace("**", "")))
         ).lower()
         if len(said) <= _LONGEST:
             unnegated = phrases.replace("polarity-negative", said, "")

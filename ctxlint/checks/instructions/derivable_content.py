@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from ctxlint.agents.coloading import per
+from ctxlint.agents.coloading import paid_per
 from ctxlint.findings import Problem, Waste
 from ctxlint.markdown.authorship import is_generated
 from ctxlint.markdown.listings import ListingKind, find_listings
@@ -24,7 +24,7 @@ def check_file(text: PromptText, project: Project) -> Iterator[Problem]:
         if is_generated(text.document, source.line_starts[first - 1]):
             continue
         passage = "\n".join(source.lines[first - 1 : last]) + "\n"
-        when = per(project, text)
+        when = paid_per(project, text)
         is_history = kind == "history"
         is_long = len(passage) >= _LONG_HISTORY if is_history else entries >= 2 * least
         fault = "what git already records" if is_history else "what an agent can look up"

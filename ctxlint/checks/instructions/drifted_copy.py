@@ -2,6 +2,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+from ctxlint.agents.catalog import INSTRUCTION_NAMES
 from ctxlint.agents.texts import prompt_texts
 from ctxlint.findings import Problem, plural, quote
 from ctxlint.lazy_regex import lazy_regex
@@ -11,7 +12,7 @@ from ctxlint.project.files import Project
 from ctxlint.source import Span
 
 # The first of these in a folder is taken for the original.
-_NAMES = ("CLAUDE.md", "AGENTS.md", "GEMINI.md", "copilot-instructions.md")
+_NAMES = (*INSTRUCTION_NAMES, "copilot-instructions.md")
 # A copy is usually made by putting one agent's name for another's, which is no drift.
 _AGENT = lazy_regex(
     r"(?:claude|codex)\.ai/code|claude(?: code)?|(?:openai )?codex|gemini(?: cli)?"

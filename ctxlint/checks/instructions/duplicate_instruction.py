@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ctxlint.agents.coloading import load_together, per
+from ctxlint.agents.coloading import load_together, paid_per
 from ctxlint.agents.texts import prompt_texts
 from ctxlint.checks._authorship import is_the_owners
 from ctxlint.findings import Problem, Waste, plural, quote
@@ -37,7 +37,7 @@ def check_project(project: Project) -> Iterator[Problem]:
         t for t in prompt_texts(project) if t.kind in INSTRUCTION_KINDS or t.kind == "memory-note"
     ]
     # What always loads is the original, and what loads later the copy.
-    texts.sort(key=lambda text: (per(project, text) != "launch", text.path.count("/")))
+    texts.sort(key=lambda text: (paid_per(project, text) != "launch", text.path.count("/")))
     earlier: dict[bytes, list[Passage]] = {}
     pairs: dict[tuple[str, str], list[tuple[Passage, Passage]]] = {}
     for copy in _paragraphs(texts):
@@ -101,7 +101,7 @@ def _problem(project: Project, found: list[tuple[Passage, Passage]]) -> Problem:
         "Keep one copy: two are paid for twice, and drift apart.",
         (first.span("the first copy"), *(each.span("repeated too") for _, each in found[1:_SHOWN])),
         level=None if _is_worth_an_edit(project, found) else "info",
-        waste=Waste(tuple(each.words for _, each in found), per(project, copy.text)),
+        waste=Waste(tuple(each.words for _, each in found), paid_per(project, copy.text)),
     )
 
 
@@ -115,4 +115,4 @@ def _is_worth_an_edit(project: Project, found: list[tuple[Passage, Passage]]) ->
         return True
     # An imported document must also stand on its own.
     is_apart = first.text is not copy.text and copy.text.kind != "import"
-    return bool(rules) and is_apart and per(project, copy.text) == "launch"
+    return bool(rules) and is_apart and paid_per(project, copy.text) == "launch"

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import cache
 
+from ctxlint.agents.catalog import INSTRUCTION_NAMES
 from ctxlint.agents.coloading import launch_texts
 from ctxlint.agents.settings import denied_reads
 from ctxlint.agents.texts import prompt_texts
-from ctxlint.checks.instructions._bulk import Bulk, Sort, bulky_paths
+from ctxlint.checks.instructions._bulky_paths import Bulk, Sort, bulky_paths
 from ctxlint.findings import Edit, Fix, Problem, Waste, quote
 from ctxlint.lazy_regex import lazy_regex
 from ctxlint.markdown import phrases
@@ -73,9 +74,8 @@ def _weight(size: int, sort: Sort, least: int) -> float:
 
 def _home(project: Project) -> PromptText | None:
     """Return the shared root file with most in it: a CLAUDE.md may only import AGENTS.md."""
-    names = ("CLAUDE.md", "AGENTS.md", "GEMINI.md")
     texts = [text for text in launch_texts(project) if "CLAUDE.local" not in text.path]
-    named = [text for text in texts if posixpath.basename(text.path) in names]
+    named = [text for text in texts if posixpath.basename(text.path) in INSTRUCTION_NAMES]
     full = [text for text in named if len(text.source.lines) > 10]
     return next(iter(full or named or texts), None)
 
@@ -161,8 +161,8 @@ def _covers(token: str, path: str) -> bool:
 
 
 def _section(home: PromptText, bulks: Sequence[Bulk]) -> str:
-    heading, advice = phrases.written("skip-section", home.source.text)
-    sorts = dict(each.split(": ") for each in phrases.written("skip-sorts", home.source.text))
+    heading, advice = phrases.as_written("skip-section", home.source.text)
+    sorts = dict(each.split(": ") for each in phrases.as_written("skip-sorts", home.source.text))
     items = "".join(f"- `{bulk.pattern}` ({sorts[bulk.sort]})\n" for bulk in bulks)
     return f"## {heading}\n\n{advice}\n\n{items}"
 

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
-from ctxlint.agents.choice import launch_for
-from ctxlint.agents.coloading import per
+from ctxlint.agents.agent_choice import launch_for
+from ctxlint.agents.coloading import paid_per
 from ctxlint.agents.entries import Entry
 from ctxlint.agents.visible_files import document_at
 from ctxlint.cuts.move import SMALLEST, UNSCOPED_RULE, Kind, Move, Risk, describe
@@ -38,7 +38,7 @@ def check_project(project: Project) -> Iterator[Problem]:
 
 
 def check_file(text: PromptText, project: Project) -> Iterator[Problem]:
-    if per(project, text) != "launch":
+    if paid_per(project, text) != "launch":
         return
     for sentence in sentences_with(text.document, "movable-hook-cue"):
         if phrases.has("movable-hook", sentence.words) and not _has_hooks(project):

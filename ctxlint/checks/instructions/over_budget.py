@@ -1,8 +1,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from ctxlint.agents.agent_choice import launch_for
 from ctxlint.agents.agent_launch import AgentLaunch
-from ctxlint.agents.choice import launch_for
 from ctxlint.agents.launch_size import WRAPPERS, heaviest_read, tokens_by_path
 from ctxlint.findings import Problem, Waste, plural, quote
 from ctxlint.project.files import Project
@@ -32,12 +32,10 @@ def _over_at_launch(
     if (total := sizes.total()) <= limit:
         return
     listed = sum(meter.count(entry.text for entry in started.listed).values())
-    share = f", of which {plural(len(started.listed), 'description')} take {listed:,}" * (
-        listed * 10 > total
-    )
+    share = f", of which {plural(len(started.listed), 'description')} take {listed:,}"
     yield Problem(
         _place(project, "launch", sizes),
-        f"A launch loads about {total:,} tokens{share}. "
+        f"A launch loads about {total:,} tokens{share if listed * 10 > total else ''}. "
         f"That is {total - limit:,} over the budget of {limit:,}.",
         "Run `ctxlint trim` to move text to where it loads on demand, shorten what "
         "`ctxlint audit` shows to be largest, or raise `budget.launch`.",

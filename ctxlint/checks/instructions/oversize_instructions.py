@@ -1,7 +1,7 @@
 import math
 from collections.abc import Iterator
 
-from ctxlint.agents.coloading import load_contexts, per
+from ctxlint.agents.coloading import load_contexts, paid_per
 from ctxlint.agents.instructions import TOO_LARGE
 from ctxlint.agents.launch import claude_files, launch
 from ctxlint.checks.instructions._client_limits import cut_by_clients
@@ -23,7 +23,7 @@ def check_file(text: PromptText, project: Project) -> Iterator[Problem]:
         return
     lines = sent_text(text.source).split("\n")
     if len(lines) > limit:
-        often = per(project, text)
+        often = paid_per(project, text)
         is_standing = often == "launch" or text.kind == "instructions"
         advice = _MOVE if is_standing else "Cut it, or split it by topic"
         yield Problem(
@@ -47,7 +47,7 @@ def _margin(project: Project, text: PromptText) -> float:
         return 1  # The team chose this limit.
     if text.kind == "import":
         return math.inf  # The mend is to drop the import, which `movable-instruction` says.
-    if per(project, text) != "launch":
+    if paid_per(project, text) != "launch":
         return 2.5 if text.kind == "instructions" else 3
     # The finding on the whole launch says it already.
     is_told = (

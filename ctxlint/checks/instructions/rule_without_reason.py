@@ -10,7 +10,7 @@ from ctxlint.markdown.prompt_text import INSTRUCTION_KINDS, PromptText
 from ctxlint.markdown.reasons import has_reason
 from ctxlint.markdown.rule_weight import rule_weight
 from ctxlint.markdown.sentences import Sentence, sentences, sentences_with, words
-from ctxlint.markdown.stance import bare, force, is_example
+from ctxlint.markdown.stance import force, is_example, without_ornaments
 from ctxlint.markdown.surroundings import items_under
 from ctxlint.project.settings import Settings
 
@@ -49,7 +49,7 @@ def _bare_rules(document: Document) -> Iterator[_BareRule]:
         block = sentence.block
         if block in judged:
             continue
-        if phrases.has("directive-label", bare(words(document, block)[:100])):
+        if phrases.has("directive-label", without_ornaments(words(document, block)[:100])):
             items = items_under(document, block)
             judged.update((block, *items))
             yield from _list_of_rules(sentence, items)

@@ -5,8 +5,9 @@ from itertools import islice
 from typing import get_args
 from urllib.parse import unquote
 
+from ctxlint.agents.paths import without_dots
 from ctxlint.checks._authorship import is_the_owners, left_to_its_source
-from ctxlint.checks._places import places, without_dots
+from ctxlint.checks._moved_paths import likely_place
 from ctxlint.checks.instructions import _claims
 from ctxlint.checks.instructions._missing_names import missing_names
 from ctxlint.checks.instructions._missing_paths import (
@@ -72,7 +73,7 @@ def _rooted_problems(text: PromptText, project: Project) -> Iterator[Problem]:
         yield Problem(
             span,
             f"{quote(written, _WHOLE)} stands for {quote(target, _WHOLE)}, which does not exist.",
-            _where_now(places(project).likely_place(target)),
+            _where_now(likely_place(project, target)),
             related=tuple(others),
             involves=(target,),
         )
@@ -131,7 +132,7 @@ def _where_now(place: str | None) -> str:
 def _path_problem(paths: TextPaths, mentions: Sequence[PathReference]) -> Problem:
     first = mentions[0]
     tail = without_dots(unquote(first.path))
-    place = tail if paths.places.has(tail) else paths.places.likely_place(tail)
+    place = tail if paths.index.has(tail) else likely_place(paths.project, tail)
     if place and first.form == "link":  # As the link would have to be written.
         place = posixpath.relpath(place, paths.bases[0] or ".")
     span, *others = _spans(paths.text.source, mentions)

@@ -4,7 +4,7 @@ from ctxlint.findings import Problem, quote
 from ctxlint.markdown import phrases
 from ctxlint.markdown.prompt_text import INSTRUCTION_KINDS, PromptText
 from ctxlint.markdown.sentences import sentences, sentences_with
-from ctxlint.markdown.stance import bare, is_example
+from ctxlint.markdown.stance import is_example, without_ornaments
 from ctxlint.markdown.surroundings import sub_blocks
 from ctxlint.project.settings import Settings
 
@@ -19,7 +19,7 @@ def check_text(text: PromptText, settings: Settings) -> Iterator[Problem]:
         # With more beside it or under it, such a sentence is only a title.
         if (
             block.kind == "paragraph"
-            and phrases.has("vague", bare(sentence.words[:200]))
+            and phrases.has("vague", without_ornaments(sentence.words[:200]))
             and len(sentences(document, block)) == 1
             and not sub_blocks(document, block)
             and not is_example(document, block)
@@ -31,7 +31,9 @@ def check_text(text: PromptText, settings: Settings) -> Iterator[Problem]:
             )
     if len(phrases.find("vague-speaker", text.source.text)) < _CHAIN:
         return
-    lines = (bare(line[:300]) for line in text.source.lines if line[:1] in "-*0123456789")
+    lines = (
+        without_ornaments(line[:300]) for line in text.source.lines if line[:1] in "-*0123456789"
+    )
     branches = [line for line in lines if phrases.has("vague-branch", line)]
     if len(branches) >= _CHAIN:
         at = text.source.text.index(branches[0])

@@ -6,9 +6,9 @@ from dataclasses import replace
 from itertools import islice
 from posixpath import dirname, relpath
 
-from ctxlint.agents.catalog import Placed
+from ctxlint.agents.catalog import PlacedFile
+from ctxlint.agents.paths import resolve
 from ctxlint.agents.visible_files import checked_files
-from ctxlint.checks._places import join
 from ctxlint.findings import Edit, Fix, Problem, quote
 from ctxlint.lazy_regex import lazy_regex
 from ctxlint.markdown import stance
@@ -20,7 +20,9 @@ _MOST = 200
 _A_HABIT = 3
 
 
-def body_import_problems(text: PromptText, placed: Placed, project: Project) -> Iterator[Problem]:
+def body_import_problems(
+    text: PromptText, placed: PlacedFile, project: Project
+) -> Iterator[Problem]:
     """Many such words in sentences are the author's way to cite a file, and make one finding."""
     problems = list(_each(text, placed, project))
     in_sentences = [problem for problem in problems if problem.fix and problem.level]
@@ -32,7 +34,7 @@ def body_import_problems(text: PromptText, placed: Placed, project: Project) -> 
     return iter(problems)
 
 
-def _each(text: PromptText, placed: Placed, project: Project) -> Iterator[Problem]:
+def _each(text: PromptText, placed: PlacedFile, project: Project) -> Iterator[Problem]:
     document = text.document
     judge = _from_own_folder if text.kind in ("skill", "command") else _never_expanded
     for found in islice(_REFERENCE.finditer(text.source.text, document.header.end), _MOST):
@@ -51,7 +53,7 @@ def is_alone_on_its_line(text: str, start: int, end: int) -> bool:
 
 
 def _from_own_folder(
-    text: PromptText, placed: Placed, project: Project, found: re.Match[str]
+    text: PromptText, placed: PlacedFile, project: Project, found: re.Match[str]
 ) -> Iterator[Problem]:
     visible, written, folder = checked_files(project), found[1], dirname(placed.path)
     is_plugin = placed.client == "plugin"
@@ -59,10 +61,14 @@ def _from_own_folder(
     if variable.startswith("${") or (variable and "SKILL_DIR" not in variable):
         return
     # A project's own skill is called in the project; a plugin's is called somewhere else.
-    if not variable and not is_plugin and visible.has(visible.spelled(join(placed.folder, rest))):
+    if (
+        not variable
+        and not is_plugin
+        and visible.has(visible.spelled(resolve(placed.folder, rest)))
+    ):
         return
     bases = (folder, placed.folder) if is_plugin and placed.folder else (folder,)
-    targets = (visible.spelled(join(base, rest)) for base in bases)
+    targets = (visible.spelled(resolve(base, rest)) for base in bases)
     target = next(filter(visible.has, targets), None)
     if not target or (is_plugin and "/" not in rest and dirname(target) != folder):
         return
@@ -82,10 +88,12 @@ def _from_own_folder(
 
 
 def _never_expanded(
-    text: PromptText, placed: Placed, project: Project, found: re.Match[str]
+    text: PromptText, placed: PlacedFile, project: Project, found: re.Match[str]
 ) -> Iterator[Problem]:
     visible, rest = checked_files(project), re.sub(r"^\$[^/]*/", "", found[1])
-    targets = (visible.spelled(join(base, rest)) for base in (placed.folder, dirname(placed.path)))
+    targets = (
+        visible.spelled(resolve(base, rest)) for base in (placed.folder, dirname(placed.path))
+    )
     if target := next(filter(visible.has, targets), None):
         kind = "a subagent" if text.kind == "subagent" else "an output style"
         yield Problem(

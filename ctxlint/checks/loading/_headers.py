@@ -29,7 +29,7 @@ def displaced_header(source: Source, keys: Iterable[str]) -> Problem | None:
     return Problem(span, summary, "Move it to the very top of the file.", fix=fix)
 
 
-def renaming(header: Header, key: str, proper: str) -> Fix | None:
+def fix_by_renaming(header: Header, key: str, proper: str) -> Fix | None:
     if key not in header.written:
         return None
     start = header.source.text.index(key, header.written[key].start)

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from posixpath import dirname
 
-from ctxlint.agents.choice import agents_of, recorded_others
+from ctxlint.agents.agent_choice import agents_of, recorded_others
 from ctxlint.agents.launch import claude_files
 from ctxlint.agents.other_clients.inline_imports import InlineImport
 from ctxlint.agents.other_clients.launch import OtherLaunch
+from ctxlint.agents.paths import resolve
 from ctxlint.agents.specimens import is_example
 from ctxlint.agents.visible_files import checked_files
-from ctxlint.checks._places import join, places
+from ctxlint.checks._path_index import path_index
 from ctxlint.checks.loading._body_imports import is_alone_on_its_line
 from ctxlint.findings import Edit, Fix, Level, Problem, quote
 from ctxlint.markdown.prompt_text import PromptText
@@ -22,7 +23,7 @@ _FILE = r".*?\.(?:mdx?|txt|json|ya?ml|toml)(?![A-Za-z0-9/_-])"
 def failed_imports(text: PromptText, project: Project) -> Iterator[Problem]:
     """Yield the imports of a file that a client replaces by a comment or leaves alone."""
     for started, found in _failures(project).get(text.path, {}).values():
-        if _names_a_file(project, found) and not places(project).is_output(found.target):
+        if _names_a_file(project, found) and not path_index(project).is_output(found.target):
             yield from _failed(project, started, found)
     if "claude" not in agents_of(project) or text.path not in claude_files(project):
         yield from _left_as_text(text, project)
@@ -75,7 +76,7 @@ def _failed(project: Project, started: OtherLaunch, found: InlineImport) -> Iter
         advice = "Import it from the first file itself."
     elif found.outcome == "outside":
         cause, advice = "it is outside the project", "Move the text into the project."
-    elif file and visible.has(join(dirname(path), file[0])):
+    elif file and visible.has(resolve(dirname(path), file[0])):
         rest = found.word[file.end() :]
         cause, advice = f"{quote(rest)} is taken as part of its name", "Put a space after the name."
         fix = Fix((Edit(span, f"@{file[0]} {rest}"),))
@@ -96,7 +97,7 @@ def _left_as_text(text: PromptText, project: Project) -> Iterator[Problem]:
         return
     loaded = {entry.path for each in readers for entry in each.startup}
     for found in re.finditer(r"(?m)(?<!\S)@([\w./-]{1,300}\.md)$", text.source.text):
-        target, block = join(dirname(text.path), found[1]), text.document.block_at(found.start())
+        target, block = resolve(dirname(text.path), found[1]), text.document.block_at(found.start())
         is_import = is_alone_on_its_line(text.source.text, *found.span()) and target not in loaded
         if is_import and block and block.kind != "code" and target in project.files:
             yield Problem(

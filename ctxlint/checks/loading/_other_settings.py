@@ -7,7 +7,7 @@ from posixpath import dirname
 from ctxlint.agents.catalog import placements
 from ctxlint.agents.json_files import strings_of, table
 from ctxlint.agents.other_clients.launch import OtherLaunch
-from ctxlint.checks._places import places
+from ctxlint.checks._path_index import path_index
 from ctxlint.findings import Problem, quote
 from ctxlint.project.files import Project
 from ctxlint.source import Span
@@ -32,7 +32,7 @@ def other_setting_problems(project: Project, started: OtherLaunch) -> Iterator[P
     for path, glob in started.instructions.globs:
         is_inside = not re.match(r"[~/{]|\.\./|\w+:", glob) and path in project.files
         is_missing = is_inside and not next(started.instructions.matching(glob), None)
-        if is_missing and not places(project).is_output(glob):
+        if is_missing and not path_index(project).is_output(glob):
             summary = f"{quote(glob)} matches no file, so {title} loads nothing for it."
             yield Problem(_place(project, path, glob), summary, "Correct the path, or delete it.")
 

@@ -3,17 +3,18 @@
 from collections.abc import Iterator
 from posixpath import dirname, join
 
-from ctxlint.agents.client import facts
+from ctxlint.agents.client_facts import facts
 from ctxlint.agents.json_files import read_json, strings_of
+from ctxlint.agents.paths import resolve
 from ctxlint.agents.plugins.additions import real_plugins
 from ctxlint.agents.plugins.contents import hook_files, hooks_of
-from ctxlint.agents.plugins.manifests import MANIFEST, Marketplace, Plugin, inside, stays_inside
+from ctxlint.agents.plugins.manifests import MANIFEST, Marketplace, Plugin, stays_inside
 from ctxlint.agents.plugins.shipped import shipped_marketplaces
 from ctxlint.agents.specimens import is_specimen
 from ctxlint.agents.visible_files import VisibleFiles
-from ctxlint.checks._places import places
+from ctxlint.checks._path_index import path_index
 from ctxlint.checks.loading._hooks import hook_problems
-from ctxlint.checks.loading._json_places import place_of, place_of_fault
+from ctxlint.checks.loading._json_spans import fault_span, json_span
 from ctxlint.findings import Problem, quote
 from ctxlint.project.files import Project
 
@@ -32,7 +33,7 @@ def plugin_problems(project: Project) -> Iterator[Problem]:
 def dropped(project: Project, plugin: Plugin) -> Iterator[Problem]:
     if plugin.fault:
         yield Problem(
-            place_of_fault(project, plugin.fault_path, plugin.fault),
+            fault_span(project, plugin.fault_path, plugin.fault),
             f"Claude Code drops the whole plugin {quote(plugin.name)}: {plugin.fault.cause}.",
             "Correct it; none of the plugin's skills, commands or hooks load until then.",
             level="error",
@@ -42,7 +43,7 @@ def dropped(project: Project, plugin: Plugin) -> Iterator[Problem]:
 def _of_marketplace(project: Project, marketplace: Marketplace) -> Iterator[Problem]:
     if fault := marketplace.file.fault:
         yield Problem(
-            place_of_fault(project, marketplace.path, fault),
+            fault_span(project, marketplace.path, fault),
             f"Claude Code drops this whole marketplace: {fault.cause}.",
             "Correct it; none of its plugins load until then.",
             level="error",
@@ -60,7 +61,7 @@ def _of_marketplace(project: Project, marketplace: Marketplace) -> Iterator[Prob
         names.add(name)
         if cause:
             yield Problem(
-                place_of(project, marketplace.path, *words),
+                json_span(project, marketplace.path, *words),
                 f"The plugin {quote(name)} cannot be installed: {cause}.",
                 "Correct the entry, or delete it.",
                 level="error",
@@ -78,19 +79,17 @@ def _of_parts(project: Project, plugin: Plugin) -> Iterator[Problem]:
             for written in strings_of(values.get(key)):
                 if cause := _path_fault(project, plugin, key, written):
                     yield Problem(
-                        place_of(project, path, opening, key, written),
+                        json_span(project, path, opening, key, written),
                         f"{quote(written)} in `{key}` loads nothing, because {cause}.",
                         "Correct the path, or delete it.",
-                        involves=(inside(plugin.folder, written),),
+                        involves=(resolve(plugin.folder, written),),
                     )
     for path in hook_files(visible, plugin):
         file = read_json(project, path)
         is_bare = file.values.keys() & facts()["hooks"]["events"].split()
         if file.fault or (is_bare and "hooks" not in file.values):
             cause = file.fault.cause if file.fault else "its events are not inside `hooks`"
-            span = (
-                place_of_fault(project, path, file.fault) if file.fault else place_of(project, path)
-            )
+            span = fault_span(project, path, file.fault) if file.fault else json_span(project, path)
             yield Problem(
                 span, f"No hook in this file runs: {cause}.", "Correct it.", level="error"
             )
@@ -99,7 +98,7 @@ def _of_parts(project: Project, plugin: Plugin) -> Iterator[Problem]:
 
 
 def _path_fault(project: Project, plugin: Plugin, key: str, written: str) -> str | None:
-    place = inside(plugin.folder, written)
+    place = resolve(plugin.folder, written)
     if "://" in written:
         return None
     if not stays_inside(written):
@@ -113,6 +112,6 @@ def _path_fault(project: Project, plugin: Plugin, key: str, written: str) -> str
 
 
 def _is_missing(project: Project, path: str) -> bool:
-    known, real = places(project), project.real(path)
+    known, real = path_index(project), project.real(path)
     is_there = real in project.folders or real in project.files
     return not (is_there or known.is_out_of_sight(path) or known.is_output(path))

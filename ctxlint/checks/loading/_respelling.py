@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from ctxlint.agents.imports import locate, named_path, starts_well
+from ctxlint.agents.imports import has_importable_start, named_path, resolve_import
 from ctxlint.agents.visible_files import VisibleFiles
 from ctxlint.lazy_regex import lazy_regex
 from ctxlint.markdown.mentions import Mention
@@ -41,19 +41,11 @@ def respelled(visible: VisibleFiles, source: Source, mention: Mention) -> Respel
         advice = "Put it on a line of its own, or drop the `@` if it need not load."
         return Respelling(target, "the `@` does not follow a space", end, "", advice)
     path = posixpath.relpath(target, posixpath.dirname(source.path) or ".")
-    spelling = "@" + ("" if starts_well(path) else "./") + path.replace(" ", "\\ ")
+    spelling = "@" + ("" if has_importable_start(path) else "./") + path.replace(" ", "\\ ")
     after = re.compile(r"\S*").match(source.text, end)
     glued = after[0] if after and named_path(path + after[0]) != path else ""
-    if cause:
-        return Respelling(target, cause, end, spelling + " " * bool(glued))
-    if " " in written.replace("\\ ", ""):
-        return Respelling(
-            target, "its path stops at the first space", end, spelling + " " * bool(glued)
-        )
-    if not starts_well(written):
-        return Respelling(
-            target, "it starts with a non-ASCII letter", end, spelling + " " * bool(glued)
-        )
+    if cause := cause or _fault_in(written):
+        return Respelling(target, cause, end, f"{spelling} " if glued else spelling)
     if not glued or len(mention.word) < len(written):
         advice = "Put it in a list item, where the client reads the raw text."
         return Respelling(target, "Markdown reads part of the path as emphasis", end, "", advice)
@@ -69,21 +61,30 @@ def respelled(visible: VisibleFiles, source: Source, mention: Mention) -> Respel
     )
 
 
+def _fault_in(written: str) -> str:
+    """Return why the client does not read a path whole, or "" if it does."""
+    if " " in written.replace("\\ ", ""):
+        return "its path stops at the first space"
+    return "" if has_importable_start(written) else "it starts with a non-ASCII letter"
+
+
 def _readings(visible: VisibleFiles, importer: str, path: str) -> Iterator[tuple[str, str]]:
     """Yield each file that may be meant, with the slip that it would take."""
     if path.startswith(("~", "/")):
         if path.endswith(".md") and not path.startswith("~"):
             yield path[1:], "a leading `/` means the root of the disk"
         return
-    yield locate(visible, importer, path), ""
-    yield locate(visible, importer, path.replace("\\", "/")), "it has backslashes"
-    yield locate(visible, importer, unquote(path)), "`%` escapes are not decoded"
+    yield resolve_import(visible, importer, path), ""
+    yield resolve_import(visible, importer, path.replace("\\", "/")), "it has backslashes"
+    yield resolve_import(visible, importer, unquote(path)), "`%` escapes are not decoded"
     yield (
         posixpath.normpath(path),
         "a path starts from the importing file's folder, not from the root",
     )
     if path.endswith((".md", ".MD")):
-        exact = _by_lower_case(visible.project).get(locate(visible, importer, path).lower(), "")
+        exact = _by_lower_case(visible.project).get(
+            resolve_import(visible, importer, path).lower(), ""
+        )
         yield exact, "its case differs from the file's, which matters on Linux"
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from ctxlint.agents.choice import agents_of, known_agents
-from ctxlint.agents.client import facts
+from ctxlint.agents.agent_choice import agents_of, known_agents
+from ctxlint.agents.client_facts import facts
 from ctxlint.findings import Level, Problem
 from ctxlint.project.files import Project
 from ctxlint.source import Source

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from posixpath import basename, dirname
 
 from ctxlint.agents.catalog import catalog
-from ctxlint.agents.client import facts
+from ctxlint.agents.client_facts import facts
+from ctxlint.agents.git_ignored import is_git_ignored
 from ctxlint.agents.launch import checked_launch
 from ctxlint.agents.skills import names_in
 from ctxlint.agents.visible_files import document_at
@@ -62,7 +63,12 @@ def _may_come_later(project: Project, name: str) -> bool:
     has_plugins = not project.outside and any(started.settings.merged("enabledPlugins").values())
     is_linked = folder in project.files or folder in project.listing.submodules
     is_bundled = name in facts()["listing"]["bundled"]
-    return has_plugins or is_linked or is_bundled or started.visible.is_ignored(f"{folder}/")
+    return (
+        has_plugins
+        or is_linked
+        or is_bundled
+        or is_git_ignored(started.visible.project, f"{folder}/")
+    )
 
 
 @per_project

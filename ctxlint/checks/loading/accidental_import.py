@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
+from ctxlint.agents.agent_choice import recorded_others
 from ctxlint.agents.catalog import claude_placement
-from ctxlint.agents.choice import recorded_others
-from ctxlint.agents.coloading import per
+from ctxlint.agents.coloading import paid_per
 from ctxlint.agents.imports import extension, mentions_in, named_path, target_of
 from ctxlint.agents.launch import claude_files
 from ctxlint.agents.visible_files import checked_files
@@ -45,7 +45,7 @@ def _for_claude(text: PromptText, project: Project) -> Iterator[Problem]:
                 text.source.span(first.start, first.end),
                 f"{quote('@' + first.word)} imports all of {quote(target)}, because {cause}.",
                 "Move the text to a fenced code block, or put the `@` straight after a backtick.",
-                waste=Waste((loaded.entry.text,), per(project, text)),
+                waste=Waste((loaded.entry.text,), paid_per(project, text)),
                 involves=(target,),
             )
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 
-from ctxlint.agents.catalog import Placed, claude_placement, placements
-from ctxlint.agents.client import facts
+from ctxlint.agents.catalog import PlacedFile, claude_placement, placements
+from ctxlint.agents.client_facts import facts
 from ctxlint.agents.skills import subagent_fault
-from ctxlint.checks.loading._headers import displaced_header, renaming, without_comment
+from ctxlint.checks.loading._headers import displaced_header, fix_by_renaming, without_comment
 from ctxlint.checks.loading._shared_skills import dropped_by, other_readers
 from ctxlint.checks.loading._subagent_headers import preload_problems, tool_problems
 from ctxlint.findings import Edit, Fix, Level, Problem, quote
@@ -43,7 +43,7 @@ def _from_its_folder(path: str) -> str:
     return "/".join(path.split("/")[-4:]) if os.path.isabs(path) else path
 
 
-def _for_claude(text: PromptText, placed: Placed | None, project: Project) -> Iterator[Problem]:
+def _for_claude(text: PromptText, placed: PlacedFile | None, project: Project) -> Iterator[Problem]:
     header, is_plugin = text.document.header, bool(placed and placed.client == "plugin")
     if displaced := displaced_header(text.source, ("name", "description")):
         yield displaced
@@ -142,7 +142,7 @@ def _comment_in_description(header: Header) -> Iterator[Problem]:
         )
 
 
-def _missing(text: PromptText, placed: Placed | None) -> Iterator[Problem]:
+def _missing(text: PromptText, placed: PlacedFile | None) -> Iterator[Problem]:
     header = text.document.header
     if placed and text.kind == "subagent" and (key := subagent_fault(header)):
         yield Problem(
@@ -189,7 +189,7 @@ def _look_alikes(text: PromptText) -> Iterator[Problem]:
                 f"Claude Code ignores {quote(key)}{effect}.",
                 f"Call it `{proper}`.",
                 level="info" if is_harmless else level,
-                fix=renaming(header, key, proper) if may_fix else None,
+                fix=fix_by_renaming(header, key, proper) if may_fix else None,
             )
 
 

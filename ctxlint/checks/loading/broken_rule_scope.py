@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from unicodedata import normalize
 
-from ctxlint.agents.catalog import Placed, catalog, paths_under
-from ctxlint.agents.client import facts
-from ctxlint.agents.instructions import Loaded
+from ctxlint.agents.catalog import PlacedFile, catalog, paths_under
+from ctxlint.agents.client_facts import facts
+from ctxlint.agents.instructions import LoadedFile
 from ctxlint.agents.launch import claude_files
-from ctxlint.agents.patterns import matches_any, scope_of, written_patterns
+from ctxlint.agents.scope_patterns import matches_any, scope_of, written_patterns
 from ctxlint.agents.texts import text_at
-from ctxlint.checks.loading._headers import displaced_header, renaming, without_comment
+from ctxlint.checks.loading._headers import displaced_header, fix_by_renaming, without_comment
 from ctxlint.findings import Edit, Fix, Problem, Waste, quote
 from ctxlint.markdown.frontmatter import Field
 from ctxlint.markdown.header_yaml import quoted
@@ -49,7 +49,7 @@ def check_project(project: Project) -> Iterator[Problem]:
     yield from (replace(p, level="info") if id(p) in in_a_pack else p for p in problems)
 
 
-def _scopable(project: Project) -> Iterator[tuple[Placed, PromptText]]:
+def _scopable(project: Project) -> Iterator[tuple[PlacedFile, PromptText]]:
     seen = set()
     for placed in catalog(project):
         can_be_scoped = placed.kind == "rule" or placed[1:3] == ("skill", "claude")
@@ -59,7 +59,7 @@ def _scopable(project: Project) -> Iterator[tuple[Placed, PromptText]]:
             yield placed, text
 
 
-def _of(placed: Placed, text: PromptText, project: Project) -> Iterator[Problem]:
+def _of(placed: PlacedFile, text: PromptText, project: Project) -> Iterator[Problem]:
     header = text.document.header
     if placed.client != "claude":
         yield from _of_editor(placed, text, project)
@@ -74,7 +74,7 @@ def _of(placed: Placed, text: PromptText, project: Project) -> Iterator[Problem]
         yield from _always(text)
 
 
-def _of_editor(placed: Placed, text: PromptText, project: Project) -> Iterator[Problem]:
+def _of_editor(placed: PlacedFile, text: PromptText, project: Project) -> Iterator[Problem]:
     """Cursor and Copilot were not recorded, so nothing said of them is an error."""
     from ctxlint.agents.editor_rules import globs_of, is_unconditional
 
@@ -143,7 +143,7 @@ def _always(text: PromptText) -> Iterator[Problem]:
                 f"Claude Code ignores `{key}`, {_ALWAYS}.",
                 "Add `paths` with the same patterns." if is_shared else "Call the key `paths`.",
                 waste=waste,
-                fix=None if is_shared else renaming(header, key, "paths"),
+                fix=None if is_shared else fix_by_renaming(header, key, "paths"),
             )
 
 
@@ -201,9 +201,9 @@ def _never(text: PromptText, key: str, patterns: list[str], listing: str) -> Ite
 
 
 @per_project
-def _imported_at_launch(project: Project) -> dict[str | None, list[Loaded]]:
+def _imported_at_launch(project: Project) -> dict[str | None, list[LoadedFile]]:
     """Return the files that load at every launch, by the file that imports each."""
-    found: dict[str | None, list[Loaded]] = {}
+    found: dict[str | None, list[LoadedFile]] = {}
     for loaded in claude_files(project).values():
         if not loaded.patterns and not loaded.folder:
             found.setdefault(loaded.entry.importer, []).append(loaded)

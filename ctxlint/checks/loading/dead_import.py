@@ -5,15 +5,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
+from ctxlint.agents.agent_choice import recorded_others
 from ctxlint.agents.catalog import claude_placement
-from ctxlint.agents.choice import recorded_others
-from ctxlint.agents.client import facts
+from ctxlint.agents.client_facts import facts
 from ctxlint.agents.imports import extension, is_importable, mentions_in, named_path, target_of
-from ctxlint.agents.instructions import DENIED, Loaded
+from ctxlint.agents.instructions import DENIED, LoadedFile
 from ctxlint.agents.launch import checked_launch, claude_files
+from ctxlint.agents.paths import resolve
 from ctxlint.agents.specimens import is_example
 from ctxlint.agents.visible_files import checked_files
-from ctxlint.checks._places import join, names_a_file, places
+from ctxlint.checks._moved_paths import likely_place
+from ctxlint.checks._path_index import names_a_file, path_index
 from ctxlint.checks.loading._body_imports import body_import_problems
 from ctxlint.checks.loading._respelling import Respelling, respelled
 from ctxlint.findings import Edit, Fix, Level, Problem, quote
@@ -61,7 +63,7 @@ def _for_claude(text: PromptText, project: Project) -> Iterator[Problem]:
 
 
 def _problem(
-    loaded: Loaded, mention: Mention, cause: str, advice: str, level: Level | None = None
+    loaded: LoadedFile, mention: Mention, cause: str, advice: str, level: Level | None = None
 ) -> Problem:
     span = loaded.document.source.span(mention.start, mention.end)
     return Problem(
@@ -69,7 +71,9 @@ def _problem(
     )
 
 
-def _refused(loaded: Loaded, mention: Mention, target: str, project: Project) -> Iterator[Problem]:
+def _refused(
+    loaded: LoadedFile, mention: Mention, target: str, project: Project
+) -> Iterator[Problem]:
     hops = facts()["import-hops"]
     if not is_importable(target):
         cause = f"Claude Code does not import `.{extension(target)}` files"
@@ -87,7 +91,7 @@ def _refused(loaded: Loaded, mention: Mention, target: str, project: Project) ->
 
 
 def _misspelt(
-    loaded: Loaded, mention: Mention, meant: Respelling, project: Project
+    loaded: LoadedFile, mention: Mention, meant: Respelling, project: Project
 ) -> Iterator[Problem]:
     source = loaded.document.source
     span = source.span(mention.start, meant.end)
@@ -103,7 +107,7 @@ def _misspelt(
         )
 
 
-def _absent(loaded: Loaded, mention: Mention, project: Project) -> Iterator[Problem]:
+def _absent(loaded: LoadedFile, mention: Mention, project: Project) -> Iterator[Problem]:
     path, importer = named_path(mention.word), loaded.entry.path
     path = re.sub(r"(?<=\.md)[^\x00-\x7f].*", "", path)
     if mention.place != "text" or _PLACEHOLDER.search(path) or is_example(importer):
@@ -120,7 +124,7 @@ def _absent(loaded: Loaded, mention: Mention, project: Project) -> Iterator[Prob
         span = loaded.document.source.span(mention.start, mention.end)
         yield Problem(span, summary, "That is fine for a personal file.", level="info")
         return
-    target = join(posixpath.dirname(importer), path)
+    target = resolve(posixpath.dirname(importer), path)
     is_document = extension(path) in _DOCUMENTS
     if target.startswith(("../", "/Users/", "/home/")) or (
         not path.startswith("/") and project.is_outside(target)
@@ -135,7 +139,7 @@ def _absent(loaded: Loaded, mention: Mention, project: Project) -> Iterator[Prob
         and names_a_file(path)
         and (is_document or _is_anchored(path, target, project))
     ):
-        known = places(project)
+        known = path_index(project)
         if (
             known.is_output(target)
             or known.is_out_of_sight(target)
@@ -144,7 +148,7 @@ def _absent(loaded: Loaded, mention: Mention, project: Project) -> Iterator[Prob
         ):
             return
         cause = "imports take no wildcards" if "*" in path else "there is no such file"
-        likely = known.likely_place(target)
+        likely = likely_place(project, target)
         moved = likely and posixpath.relpath(likely, posixpath.dirname(importer) or ".")
         advice = (
             f"It is probably {quote('@' + moved)} now."

@@ -2,9 +2,9 @@ import posixpath
 import re
 from collections.abc import Collection, Iterator
 
+from ctxlint.agents.agent_choice import agents_of, recorded_others
 from ctxlint.agents.catalog import has_plugins
-from ctxlint.agents.choice import agents_of, recorded_others
-from ctxlint.agents.client import facts
+from ctxlint.agents.client_facts import facts
 from ctxlint.agents.entries import Scope
 from ctxlint.agents.json_files import dig, read_json, table
 from ctxlint.agents.launch import checked_launch, launch
@@ -12,7 +12,7 @@ from ctxlint.agents.listing import Offer
 from ctxlint.agents.settings import LOCAL, SHARED, read_settings, settings_files
 from ctxlint.agents.specimens import is_specimen
 from ctxlint.agents.visible_files import checked_files
-from ctxlint.checks.loading._json_places import place_of, place_of_fault
+from ctxlint.checks.loading._json_spans import fault_span, json_span
 from ctxlint.findings import Problem, quote
 from ctxlint.project.files import Project
 from ctxlint.source import Span
@@ -58,7 +58,7 @@ def _of_servers(project: Project) -> Iterator[Problem]:
         return
     file = read_json(project, ".mcp.json")
     if file.fault:
-        span = place_of_fault(project, ".mcp.json", file.fault)
+        span = fault_span(project, ".mcp.json", file.fault)
         yield Problem(
             span, f"Claude Code drops this whole file: {file.fault.cause}.", "Correct it."
         )
@@ -68,18 +68,18 @@ def _of_servers(project: Project) -> Iterator[Problem]:
         if "claude" not in agents_of(project) and (has_solution or agents_of(project)):
             return
         summary = "Claude Code does not read `servers`, so none of these start."
-        yield Problem(place_of(project, ".mcp.json", "servers"), summary, "Call it `mcpServers`.")
+        yield Problem(json_span(project, ".mcp.json", "servers"), summary, "Call it `mcpServers`.")
 
 
 def _of_file(project: Project, path: str, folder: str, scope: Scope) -> Iterator[Problem]:
     file = read_settings(project, path)
 
     def place(word: str) -> Span:
-        return place_of(project, path, word)
+        return json_span(project, path, word)
 
     if file.fault:
         yield Problem(
-            place_of_fault(project, path, file.fault),
+            fault_span(project, path, file.fault),
             f"Claude Code drops this whole file: {file.fault.cause}.",
             "Correct it; no permission or hook in it applies until then.",
         )
@@ -132,7 +132,7 @@ def _of_file(project: Project, path: str, folder: str, scope: Scope) -> Iterator
         source = table(marketplace, "source")
         if source.get("source") == "directory" and str(source.get("path")).startswith("."):
             yield Problem(
-                place_of(project, path, "extraKnownMarketplaces", name, "path"),
+                json_span(project, path, "extraKnownMarketplaces", name, "path"),
                 f"With a relative path, {quote(name)} loads nothing until a person adds it.",
                 "Tell people to run `/plugin marketplace add`, or give a git source.",
                 level="info",
@@ -150,7 +150,7 @@ def _near_miss(
         if chosen.lower().removesuffix(".md") in (offer.name.lower(), stem.lower()):
             kind = "output style" if offer.layer == "style" else "subagent"
             yield Problem(
-                place_of(project, path, chosen),
+                json_span(project, path, chosen),
                 f"No {kind} is named exactly {quote(chosen)}, so none loads.",
                 f"Write {quote(offer.name)}.",
             )

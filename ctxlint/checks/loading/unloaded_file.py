@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 from posixpath import dirname
 
+from ctxlint.agents.agent_choice import recorded_others
 from ctxlint.agents.catalog import has_plugins
-from ctxlint.agents.choice import recorded_others
 from ctxlint.agents.launch import claude_files
 from ctxlint.agents.misplaced import Misplaced, misplaced_files
 from ctxlint.agents.specimens import is_specimen

@@ -54,7 +54,7 @@ def _feedback_problems(document: Document) -> Iterator[Problem]:
     lacking = [
         f"`{label}`" for label, keys in parts.items() if not any(phrases.has(k, body) for k in keys)
     ]
-    if lacking and body.strip() and (body.isascii() or phrases.readable(body)):
+    if lacking and body.strip() and (body.isascii() or phrases.is_readable(body)):
         first = source.position(len(source.text) - len(body.lstrip()))[0]
         yield Problem(
             source.line_span(first),

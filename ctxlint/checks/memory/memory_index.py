@@ -6,7 +6,8 @@ from urllib.parse import unquote
 
 from ctxlint.agents.auto_memory import kept_part
 from ctxlint.agents.memory import MemoryFolder, memory_folders
-from ctxlint.checks._places import join, places
+from ctxlint.agents.paths import resolve
+from ctxlint.checks._path_index import path_index
 from ctxlint.findings import Problem, Waste, plural, quote
 from ctxlint.markdown.prompt_text import PromptText
 from ctxlint.markdown.references import path_references
@@ -48,7 +49,7 @@ def _cut(index: PromptText) -> Iterator[Problem]:
 
 
 def _dead_links(index: PromptText, project: Project) -> Iterator[Problem]:
-    known, folder = places(project), posixpath.dirname(index.path)
+    known, folder = path_index(project), posixpath.dirname(index.path)
     links = (
         each
         for each in path_references(index.source.text)
@@ -57,10 +58,10 @@ def _dead_links(index: PromptText, project: Project) -> Iterator[Problem]:
     dead = [
         each
         for each in links
-        if not any(known.has(join(base, unquote(each.path))) for base in (folder, ""))
+        if not any(known.has(resolve(base, unquote(each.path))) for base in (folder, ""))
     ]
     for link in dead[:_MOST]:
-        target, block = join(folder, unquote(link.path)), index.document.block_at(link.start)
+        target, block = resolve(folder, unquote(link.path)), index.document.block_at(link.start)
         is_real = block and any(
             i.kind == "Link" and i.start <= link.start < i.end for i in block.inlines[:500]
         )

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from ctxlint.agents.client import facts, first_units, units
+from ctxlint.agents.client_facts import facts, utf16_length, utf16_prefix
 from ctxlint.agents.skills import body_of
 from ctxlint.checks._authorship import is_the_owners, left_to_its_source
 from ctxlint.findings import Problem, Waste
@@ -26,8 +26,8 @@ def check_text(text: PromptText, settings: Settings) -> Iterator[Problem]:
             f"This skill's body has {lines:,} lines, over the {most_lines} that `skill-lines` "
             "allows, and each call loads all of it."
         )
-    elif units(body) > most_units:
-        kept, size = first_units(body, most_units), (units(body), "characters")
+    elif utf16_length(body) > most_units:
+        kept, size = utf16_prefix(body, most_units), (utf16_length(body), "characters")
         most = most_units
         summary = (
             f"Compaction keeps only the first {most_units:,} characters of a skill, "
@@ -42,6 +42,6 @@ def check_text(text: PromptText, settings: Settings) -> Iterator[Problem]:
         _ADVICE,
         waste=Waste((body[len(kept) :],), "call"),
         size=size,
-        level="info" if max(size[0] / most, units(body) / most_units) < _WELL_OVER else None,
+        level="info" if max(size[0] / most, utf16_length(body) / most_units) < _WELL_OVER else None,
     )
     yield problem if is_the_owners(text) else left_to_its_source(problem)

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 from ctxlint.agents import listing
 from ctxlint.agents.catalog import has_plugins
-from ctxlint.agents.client import units
+from ctxlint.agents.client_facts import utf16_length
 from ctxlint.agents.launch import checked_launch
 from ctxlint.agents.offerings import Offerings
 from ctxlint.agents.visible_files import document_at
@@ -41,10 +41,10 @@ def _surely_fits(started: Offerings, documents: list[Document]) -> bool:
     limit, total = listing.description_limit(started.settings), 0
     for document in documents:
         header = document.source.text[: document.header.stop]
-        if units(header) + _FIRST_LINE > limit:
+        if utf16_length(header) + _FIRST_LINE > limit:
             return False
         # The listing escapes `<` and `>`, and has the name of the skill and of its plugin.
-        total += listing.width(header) + 3 * sum(map(header.count, "<>"))
+        total += listing.column_width(header) + 3 * sum(map(header.count, "<>"))
         total += len(document.source.path) + (0 if "description" in header else 2 * _FIRST_LINE)
     return not total or total + listing.bundled_width(started.settings) <= started.listing_budget
 
@@ -58,7 +58,7 @@ def _of(started: Offerings, subject: str) -> Iterator[Problem]:
         if note == listing.NO_ROOM:
             dropped.append(offer)
         elif note == listing.CUT:
-            size = units(listing.full_description(offer))
+            size = utf16_length(listing.full_description(offer))
             yield Problem(
                 offer.document.header.span("description"),
                 f"The listing cuts the description of {quote(offer.name)} at {limit:,} of its "
@@ -68,9 +68,8 @@ def _of(started: Offerings, subject: str) -> Iterator[Problem]:
             )
     if dropped:
         first, *others = (offer.document.header.span("description") for offer in dropped)
-        names = ", ".join(quote(offer.name) for offer in dropped[:_NAMED]) + ", …" * (
-            len(dropped) > _NAMED
-        )
+        names = ", ".join(quote(offer.name) for offer in dropped[:_NAMED])
+        names += ", …" if len(dropped) > _NAMED else ""
         yield Problem(
             first,
             f"{subject} over its budget of {started.listing_budget:,} characters, "

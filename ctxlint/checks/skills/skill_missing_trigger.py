@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ctxlint.agents.listing import first_line
+from ctxlint.agents.paths import folders_above, resolve
 from ctxlint.agents.skills import description, model_may_invoke
 from ctxlint.agents.specimens import is_example
 from ctxlint.agents.texts import prompt_texts
 from ctxlint.checks._authorship import is_the_owners, left_to_its_source
-from ctxlint.checks._places import folders_above, join
 from ctxlint.findings import Problem, quote
 from ctxlint.lazy_regex import lazy_regex
 from ctxlint.markdown import phrases
 from ctxlint.markdown.prompt_text import PromptText
-from ctxlint.markdown.stance import bare
+from ctxlint.markdown.stance import without_ornaments
 from ctxlint.project.files import Project
 
 KINDS = frozenset({"skill", "subagent"})
@@ -29,7 +29,7 @@ def check_file(text: PromptText, project: Project) -> Iterator[Problem]:
     is_readable = header.end or not text.source.text.lstrip().startswith("---")
     if not said and text.kind == "skill" and is_readable and not header.fault:
         said = first_line(text.document)  # It stands in for a missing description.
-    if not said or _says_when(said) or not phrases.readable(said):
+    if not said or _says_when(said) or not phrases.is_readable(said):
         return
     # `paths` says when by itself, and `when_to_use` does so in whatever words.
     if not model_may_invoke(text) or header.fields.get("paths") or header.text("when_to_use"):
@@ -54,7 +54,9 @@ def _says_when(said: str) -> bool:
 
 def _names_a_task(said: str) -> bool:
     """A request for that very task is an occasion, which a bare topic does not give."""
-    return any(phrases.has("trigger-task", bare(part)) for part in _PART_BREAK.split(said))
+    return any(
+        phrases.has("trigger-task", without_ornaments(part)) for part in _PART_BREAK.split(said)
+    )
 
 
 def _is_offered(text: PromptText, project: Project) -> bool:
@@ -62,7 +64,7 @@ def _is_offered(text: PromptText, project: Project) -> bool:
     if is_example(text.path):
         return False
     in_plugin = (
-        join(folder, ".claude-plugin") in project.folders for folder in folders_above(text.path)
+        resolve(folder, ".claude-plugin") in project.folders for folder in folders_above(text.path)
     )
     return "/." in f"/{text.path}" or os.path.isabs(text.path) or any(in_plugin)
 

@@ -1,4 +1,4 @@
-"""Places in a JSON file, found by the words that lead to them."""
+"""Spans in a JSON file, found by the words that lead to them."""
 
 import json
 
@@ -7,7 +7,7 @@ from ctxlint.project.files import Project
 from ctxlint.source import Span
 
 
-def place_of(project: Project, path: str, *words: str) -> Span:
+def json_span(project: Project, path: str, *words: str) -> Span:
     """Return the span of the last of some keys and values that can be found one after another."""
     source = project.read(path)
     if source is None:
@@ -20,8 +20,8 @@ def place_of(project: Project, path: str, *words: str) -> Span:
     return span
 
 
-def place_of_fault(project: Project, path: str, fault: Fault) -> Span:
+def fault_span(project: Project, path: str, fault: Fault) -> Span:
     source = project.read(path)
     if fault.words or source is None:
-        return place_of(project, path, *fault.words)
+        return json_span(project, path, *fault.words)
     return source.line_span(min(fault.line, len(source.lines)))

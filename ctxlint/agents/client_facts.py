@@ -27,14 +27,14 @@ def sent_path(path: str) -> str:
     return path if os.path.isabs(path) else _USUAL_ROOT + path
 
 
-def units(text: str) -> int:
+def utf16_length(text: str) -> int:
     """Return the length as JavaScript counts it, in UTF-16 units."""
     return len(text) if text.isascii() else len(text.encode("utf-16-le", "replace")) // 2
 
 
-def first_units(text: str, count: int) -> str:
+def utf16_prefix(text: str, count: int) -> str:
     return text[:count].encode("utf-16-le", "replace")[: 2 * count].decode("utf-16-le", "ignore")
 
 
 def shortened(text: str, limit: int, mark: str = "…") -> str:
-    return text if units(text) <= limit else first_units(text, limit - len(mark)) + mark
+    return text if utf16_length(text) <= limit else utf16_prefix(text, limit - len(mark)) + mark

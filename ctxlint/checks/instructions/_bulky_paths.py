@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from typing import Literal, NamedTuple
 
+from ctxlint.agents.catalog import INSTRUCTION_NAMES
+from ctxlint.agents.paths import folders_above
 from ctxlint.checks._evidence import evidence
-from ctxlint.checks._places import folders_above
 from ctxlint.lazy_regex import lazy_regex
 from ctxlint.project.files import Project
 from ctxlint.project.reuse import reused
@@ -38,7 +39,7 @@ _DATA_FOLDERS = frozenset(
     | {"snapshots", "__snapshots__", "cassettes", "recordings", "dumps", "golden"}
 )
 # Never to be skipped. Leaving them unsized also keeps the survey valid when one is edited.
-_FOR_THE_AGENT = frozenset({"CLAUDE.md", "AGENTS.md", "GEMINI.md", "SKILL.md"})
+_FOR_THE_AGENT = frozenset({*INSTRUCTION_NAMES, "SKILL.md"})
 _EDITED_FOLDERS = frozenset({"locales", "locale", "i18n", "lang", "translations", "messages"})
 # A shop's own `vendor/` pages have none of these.
 _FOREIGN = lazy_regex(r"(?i)licen[cs]e|copying|\.min\.|/modules\.txt|/package\.json|/autoload\.php")
@@ -152,7 +153,7 @@ class _Survey:
                 return
         is_edited = not _EDITED_FOLDERS.isdisjoint(parts)
         is_data = not _DATA_FOLDERS.isdisjoint(parts)
-        extensions = [name.rpartition(".")[2].lower() for name in names]
+        extensions = list(map(_extension, names))
         is_likely = len(self.project.paths) <= _SMALL_PROJECT or bool(
             _LIKELY_GENERATED.search(parts[-1].lower())
         )

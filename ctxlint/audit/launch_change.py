@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
+from ctxlint.agents.agent_choice import launch_for
 from ctxlint.agents.agent_launch import AgentLaunch
-from ctxlint.agents.choice import launch_for
 from ctxlint.agents.launch_size import WRAPPERS, tokens_by_path
 from ctxlint.project.files import Project
 from ctxlint.project.revisions import at_commit

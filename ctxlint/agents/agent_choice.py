@@ -6,7 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from ctxlint.agents.agent_launch import AgentLaunch
-from ctxlint.agents.client import facts
+from ctxlint.agents.client_facts import facts
 from ctxlint.agents.launch import launch
 from ctxlint.data import load_yaml
 from ctxlint.project.files import Project, per_project
@@ -24,7 +24,7 @@ def launch_for(
     shared: bool = False,
 ) -> AgentLaunch:
     """Start an agent in a folder of the project: the one named, or else the project's own."""
-    agent = agent or default_agent(project)
+    agent = agent or _default_agent(project)
     if agent == "claude":
         return launch(project, cwd, model, shared=shared)
     from ctxlint.agents.other_clients.launch import other_launch
@@ -32,7 +32,7 @@ def launch_for(
     return other_launch(project, agent, cwd, shared=shared)
 
 
-def default_agent(project: Project) -> str:
+def _default_agent(project: Project) -> str:
     """Return the agent of the settings, or the only one that the project has files for."""
     agents = agents_of(project)
     if project.settings.agent or len(agents) > 1:

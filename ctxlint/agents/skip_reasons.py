@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from posixpath import basename, dirname
 
-from ctxlint.agents.catalog import Placed, catalog
+from ctxlint.agents.catalog import PlacedFile, catalog
+from ctxlint.agents.git_ignored import is_git_ignored
 from ctxlint.agents.instructions import Instructions
 from ctxlint.agents.memory import memory_folders
 from ctxlint.agents.misplaced import misplaced_files
+from ctxlint.agents.paths import is_within
 from ctxlint.agents.skills import subagent_fault
 from ctxlint.agents.specimens import is_specimen
 from ctxlint.agents.strays import stray_files
-from ctxlint.agents.visible_files import VisibleFiles, is_within
+from ctxlint.agents.visible_files import VisibleFiles
 from ctxlint.markdown.stripping import sent_text
 
 _OTHER_CLIENTS = {
@@ -22,7 +24,7 @@ _OTHER_CLIENTS = {
 }
 
 
-def reasons(instructions: Instructions) -> Iterator[tuple[str, str]]:
+def skip_reasons(instructions: Instructions) -> Iterator[tuple[str, str]]:
     """Yield what would explain each file's absence. A later reason for a file is the better one."""
     project, cwd = instructions.visible.project, instructions.cwd
     for placed in catalog(project):
@@ -48,11 +50,11 @@ def skills_to_be_linked(visible: VisibleFiles) -> Iterator[str]:
         if placed.kind == "skill" and placed.client == "any":
             link = f".claude/skills/{basename(dirname(placed.path))}"
             is_free = not visible.is_folder(link) and not is_specimen(project, placed.path)
-            if is_free and visible.is_ignored(f"{link}/"):
+            if is_free and is_git_ignored(visible.project, f"{link}/"):
                 yield placed.path
 
 
-def _reason(instructions: Instructions, placed: Placed) -> str:
+def _reason(instructions: Instructions, placed: PlacedFile) -> str:
     if placed.client in _OTHER_CLIENTS:
         return _OTHER_CLIENTS[placed.client]
     if placed.path.endswith("AGENTS.override.md"):

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any, Generic, TypeVar
 
-from ctxlint.agents.client import facts
+from ctxlint.agents.client_facts import facts
 
 T = TypeVar("T")
 _PIECE = r"\\.|\[[!^]?+\]?+[^\]/]{0,200}+\]|\*+|."
@@ -55,7 +55,9 @@ def matches_any(pattern: str, listing: str) -> bool:
 
 def scope_of(paths: Any) -> tuple[str, ...]:
     """Return the patterns of a `paths:` value. With none, the file is not scoped."""
-    patterns = [p.removesuffix("/**") for item in written_patterns(paths) for p in expand(item)]
+    patterns = [
+        p.removesuffix("/**") for item in written_patterns(paths) for p in expand_braces(item)
+    ]
     patterns = [pattern for pattern in patterns if pattern]
     return () if set(patterns) <= {"**"} else tuple(patterns[: facts()["brace-expansions"]])
 
@@ -67,7 +69,7 @@ def written_patterns(paths: Any) -> list[str]:
     return [part for part in parts if part]
 
 
-def expand(pattern: str) -> list[str]:
+def expand_braces(pattern: str) -> list[str]:
     """Expand braces, up to the client's limit."""
     found = [""]
     for index, piece in enumerate(re.split(r"\{([^{}]++)\}", pattern)):
@@ -99,7 +101,7 @@ def line_pattern(pattern: str) -> re.Pattern[str]:
 
 def matches_whole(path: str, pattern: str) -> bool:
     """Match a whole absolute path, as `claudeMdExcludes` does."""
-    return any(_compile(_translate(option)).fullmatch(path) for option in expand(pattern))
+    return any(_compile(_translate(option)).fullmatch(path) for option in expand_braces(pattern))
 
 
 def _prefixes(path: str) -> Iterator[str]:
