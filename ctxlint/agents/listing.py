@@ -183,4 +183,5 @@ def column_width(text: str) -> int:
     """Return the terminal columns that the text takes, which is how the budget is counted."""
     if text.isascii():
         return len(text)
-    return len(text) + sum(east_asian_width(character) in "WF" for character in text)
+    widths = list(map(east_asian_width, text))
+    return len(text) + widths.count("W") + widths.count("F")

@@ -21,7 +21,7 @@ _MEMORY_NAME = lazy_regex(r"(?i)memor(?:y|ies)")
 _DOCUMENTATION = lazy_regex(r"(?i)(?:^|/)(?:docs?|documentation|wiki|references?|specs?)(?:/|$)")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class MemoryFolder:
     """An index, which loads at launch, and the notes that are read on demand."""
 

@@ -58,7 +58,7 @@ _NOUNS = {
 }
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Move:
     """Text that leaves the launch, where it goes and what is left in its place."""
 

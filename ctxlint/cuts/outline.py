@@ -30,7 +30,7 @@ class Shape(Enum):
     COMMENT = auto()
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Passage:
     """Some blocks that belong together, and the passages that stand under them."""
 

@@ -7,10 +7,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
 from itertools import accumulate
+from operator import sub
 from typing import Any, Literal, NamedTuple, TypeVar
 
 import pyromark
 
+from ctxlint.lazy_regex import lazy_regex
 from ctxlint.markdown.frontmatter import Header, read_header
 from ctxlint.source import Source
 
@@ -25,8 +27,7 @@ _BLOCKS: dict[str, BlockKind] = {
 }
 _CONTAINERS = {"List", "Item", "BlockQuote", "Table", "TableHead", "TableRow"}
 _OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH
-_CONTINUATION_BYTES = bytes(0x80 <= byte < 0xC0 for byte in range(256))
-_STRIDE = 128
+_BEYOND_ASCII = lazy_regex(r"([^\0-\x7f]+)")
 
 
 class Inline(NamedTuple):
@@ -36,7 +37,7 @@ class Inline(NamedTuple):
     value: str = ""  # The text of code, or the target of a link.
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Container:
     """What holds blocks, such as a list or one of its items."""
 
@@ -46,7 +47,7 @@ class Container:
     parent: Container | None
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Block:
     """A stretch of text with no other block inside it."""
 
@@ -61,12 +62,12 @@ class Block:
     inlines: list[Inline] = field(default_factory=list)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Document:
     """Parsed on first use, so test `source.text` cheaply before asking for blocks."""
 
     source: Source
-    derived: dict[object, Any] = field(default_factory=dict, repr=False)  # See `per_block`.
+    derived: dict[object, Any] = field(default_factory=dict)  # See `per_block`.
 
     @cached_property
     def header(self) -> Header:
@@ -179,7 +180,8 @@ def _character_offsets(body: str, base: int) -> Callable[[int], int]:
     """Return a map from the parser's UTF-8 offsets in the body to offsets in the whole text."""
     if body.isascii():
         return base.__add__
-    marks = body.encode().translate(_CONTINUATION_BYTES)
-    strides = range(0, len(marks), _STRIDE)
-    before = [0, *accumulate(marks.count(1, start, start + _STRIDE) for start in strides)]
-    return lambda at: base + at - before[at // _STRIDE] - marks.count(1, at - at % _STRIDE, at)
+    # The parser breaks only beside ASCII, so the two counts need to meet only where a run ends.
+    runs = _BEYOND_ASCII.split(body)
+    byte_ends = list(accumulate(map(len, map(str.encode, runs))))
+    shifts = list(map(sub, accumulate(map(len, runs), initial=base), [0, *byte_ends]))
+    return lambda at: at + shifts[bisect_right(byte_ends, at)]

@@ -28,7 +28,7 @@ class Field(NamedTuple):
         return self.value_start + len(self.written)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Header:
     """Where a text's header lies. Its YAML is parsed on first use."""
 

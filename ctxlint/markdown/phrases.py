@@ -25,7 +25,7 @@ _REMEMBERED = 512  # Texts. Each is asked about many keys.
 _SAMPLE = 20_000  # Characters, from which the main language of a text is judged.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class _Header:
     """What stands above the `---` of a language's file."""
 

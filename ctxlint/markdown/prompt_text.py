@@ -22,7 +22,7 @@ INSTRUCTION_KINDS: frozenset[Kind] = frozenset({"instructions", "import", "rule"
 MEMORY_KINDS: frozenset[Kind] = frozenset({"memory-index", "memory-note"})
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class PromptText:
     """A document, with the part that it plays in a prompt."""
 
