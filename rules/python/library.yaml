@@ -6,8 +6,10 @@
 same: [
   iter, tqdm.tqdm, tqdm.auto.tqdm, asyncio.run, asyncio.wait_for, asyncio.create_task,
   asyncio.ensure_future, asyncio.shield, types.MappingProxyType, dataclasses.asdict,
-  dataclasses.replace, vars, .result, .model_dump, ._asdict, .with_config, .with_retry,
+  vars, .result, .model_dump, ._asdict, .with_config, .with_retry,
 ]
+revise: [dataclasses.replace, attrs.evolve, attr.evolve, copy.replace]
+gather: [asyncio.gather]
 clone: [copy.copy, copy.deepcopy, .copy, .model_copy]
 cast: [typing.cast, typing_extensions.cast]
 get: [.get, .pop, .setdefault]
@@ -55,7 +57,7 @@ text: [
   .strip, .lstrip, .rstrip, .lower, .upper, .title, .capitalize, .removeprefix, .removesuffix,
   .encode, .decode, .getvalue, .resolve, .absolute, .expanduser, .as_posix,
 ]
-number: [int, float, round, abs, divmod, max, min]
+number: [int, float, round, abs, divmod, max, min, sum]
 join: [.join]
 split: [.split, .partition, .rsplit, .splitlines]
 replace: [.replace]

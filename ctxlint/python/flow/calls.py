@@ -295,6 +295,10 @@ def _library_result(call: Ref) -> Nodes | None:
     first, *others = given.positional or (None,)
     if known == "same":
         return tuple(filter(None, [subject(call)])) or None
+    if known == "revise" and first:
+        return _revised(call, first) or (first,)
+    if known == "gather":
+        return (given.rest or Pair(*given.positional),)
     if known == "cast" and others:
         return (others[0],)
     if known == "get" and holder:
@@ -328,6 +332,15 @@ def _library_result(call: Ref) -> Nodes | None:
     if is_wrapping and first and not others and callable_parts(graph.leaves(first)):
         return (first,)
     return None
+
+
+def _revised(call: Ref, record: Node) -> Nodes:
+    """Return a copy of a record, with the fields that the call gives it."""
+    made = []
+    for kind in classes.types_of(record):
+        kept = {n: part(record, Access.ATTRIBUTE, n) for n in members.record_fields(kind.cls)}
+        made.append(Instance(kind.cls, call, Arguments((), {**kept, **arguments(call).keywords})))
+    return tuple(made)
 
 
 def _methods_spelt_like(holder: Node, name: Node) -> list[str]:

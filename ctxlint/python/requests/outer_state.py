@@ -11,6 +11,7 @@ from ctxlint.python.libraries.names import suggests
 from ctxlint.python.requests.context import Context
 
 _CHANGING_SQL = re.compile(r"(?i)\s*(?:insert|update|delete|replace)\b")
+_TABLE = re.compile(r"\b(?:from|join|into|update)\s+(\w+)")
 
 
 def writer_of(read: Ref, context: Context) -> Ref | None:
@@ -24,7 +25,17 @@ def writer_of(read: Ref, context: Context) -> Ref | None:
     scopes = read.scope.program.scopes_using([read.scope.file], name, spellings.ANY)
     others = (call for scope in scopes for call in scope.refs(model.Call))
     writing = (call for call in others if _is_writing(call) and _resource(call) == name)
+    if tables := _tables(read):
+        writing = (call for call in writing if not tables.isdisjoint(_tables(call) or tables))
     return next((c for c in writing if context.path.how_often(c) in ("sometimes", "request")), None)
+
+
+def _tables(call: Ref) -> set[str]:
+    """Return the tables that the SQL in a call, or in the calls that it is chained to, names."""
+    texts = (str(graph.constant(each)).lower() for each in calls.arguments(call).every[:1])
+    holder = calls.receiver(call)
+    earlier = _tables(holder) if holder and type(holder.fact) is model.Call else set()
+    return earlier.union(*map(_TABLE.findall, texts))
 
 
 def _resource(call: Ref) -> str:

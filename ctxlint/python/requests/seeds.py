@@ -51,7 +51,7 @@ def at(trail: Trail, hole: Hole, context: Context) -> Iterator[Cause]:
     node, write = trail.node, trail.edge and trail.edge.write
     if trail.cost > _NEAR + 2 * trail.is_stored:
         return
-    if write and trail.is_shown and not context.is_gate and _is_growth(write, context):
+    if write and trail.is_shown and not context.is_gate and _is_growth(write, node, context):
         yield _state(trail, hole, write)
     seed = None
     if graph.step(node) is None:
@@ -75,7 +75,7 @@ def growth(hole: Hole, context: Context) -> list[Cause]:
 
     for trail in search(Trail(hole.node, is_stored=hole.is_stored), extend):
         write, start = trail.edge and trail.edge.write, anchor(trail.node)
-        if write and _is_growth(write, context):
+        if write and _is_growth(write, trail.node, context):
             return [_state(trail, hole, write)]
         is_carried = isinstance(start, Carried) and graph.step(trail.node) is None
         if (
@@ -123,7 +123,7 @@ def _state(trail: Trail, hole: Hole, write: Write) -> Cause:
     return cause._replace(source=first_line(write.value.span))
 
 
-def _is_growth(write: Write, context: Context) -> bool:
+def _is_growth(write: Write, read: Node, context: Context) -> bool:
     """Tell whether a write adds to what a field held, between the requests of a conversation."""
     value = write.value
     changed = graph.mutator(value)
@@ -131,6 +131,8 @@ def _is_growth(write: Write, context: Context) -> bool:
         before = value.at(value.fact.base)
     elif local.is_operation(value, "Add", "Sub"):
         before = local.operands(value)[0]
+    elif raised := _raised_item(value, read):
+        before = local.operands(raised)[0]
     else:
         return False
     is_kept = any(isinstance(leaf, Field | Part) for leaf in graph.leaves(before))
@@ -138,6 +140,15 @@ def _is_growth(write: Write, context: Context) -> bool:
     owners = (store.owner for store in value.frame.body.stores if store.value == value.index)
     is_own = all(at == ABSENT or variables.is_any_self(value.at(at)) for at in owners)
     return is_kept and (is_own or is_decorated("tool", value.scope)) and _is_live(write, context)
+
+
+def _raised_item(value: Ref, read: Node) -> Ref | None:
+    """Return the sum in `counts["a"] += 1`, unless another key is the one that is read."""
+    if type(value.fact) is not model.Update or value.fact.how != "item":
+        return None
+    key, new = graph.constant(value.at(value.fact.key)), value.at(value.fact.value)
+    is_read = not isinstance(read, Part) or read.access is not Access.KEY or read.key == key
+    return new if is_read and local.is_operation(new, "Add", "Sub") else None
 
 
 def _is_live(write: Write, context: Context) -> bool:
