@@ -46,6 +46,8 @@ def step(node: Node) -> Nodes | None:
 
 @remembered(())
 def leaves(node: Node) -> Nodes:
+    if step(node) is None:
+        return (node,)
     found: dict[Node, None] = {}
     seen, pending = {node}, [node]
     while pending:

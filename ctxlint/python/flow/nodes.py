@@ -6,7 +6,7 @@ A node is made once and compared by identity, so what is worked out about it is 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import wraps
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
@@ -52,19 +52,15 @@ def remembered(cycle_value: Any) -> Callable[[Callable[[N], T]], Callable[[N], T
 class Ref(Node):
     """An expression, in one frame."""
 
-    __slots__ = ("fact", "frame", "index")
+    __slots__ = ("fact", "frame", "index", "scope")
 
     def __init__(self, frame: Frame, index: int) -> None:
         self.known = {}
-        self.frame, self.index = frame, index
+        self.frame, self.index, self.scope = frame, index, frame.scope
         self.fact: Any = frame.body.facts[index]
 
     def at(self, index: int) -> Ref:
         return self.frame.refs.get(index) or self.frame.ref(index)
-
-    @property
-    def scope(self) -> Scope:
-        return self.frame.scope
 
     @property
     def span(self) -> Span:
@@ -78,7 +74,7 @@ class Ref(Node):
         return f"<{type(self.fact).__name__} {self.span.path}:{self.span.line} {self.code[:50]}>"
 
 
-class Access(Enum):
+class Access(IntEnum):  # Hashed far faster than a plain `Enum`.
     ATTRIBUTE = auto()
     KEY = auto()
     ANY_VALUE = auto()  # `x[k]` for an unknown `k`.
@@ -299,10 +295,11 @@ class Frame:
     def ref(self, index: int) -> Ref:
         found = self.refs.get(index)
         if found is None:
-            loop = self.loop and self.body.loops[self.loop.number]
-            is_outside = loop and not loop.first <= index < loop.end
-            found = self.loop.outside.ref(index) if self.loop and is_outside else Ref(self, index)
-            self.refs[index] = found
+            current = self.loop
+            if current and not (loop := self.body.loops[current.number]).first <= index < loop.end:
+                found = self.refs[index] = current.outside.ref(index)
+            else:
+                found = self.refs[index] = Ref(self, index)
         return found
 
     def in_pass(self, loop: Pass) -> Frame:
@@ -335,7 +332,7 @@ def part(base: Node, access: Access, key: Any = None) -> Part:
 
 def anchor(node: Node) -> Node:
     """Return `x` for `x.a[b]`."""
-    while isinstance(node, Part):
+    while type(node) is Part:
         node = node.base
     return node
 

@@ -13,6 +13,7 @@ from ctxlint.python.syntax.parsing import parse
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+_BLOCKS = ("body", "orelse", "handlers", "finalbody", "cases")
 _LARGE = 1500  # Characters.
 _DEFINITION = re.compile(
     r"\n([ \t]*+)(?:(?P<function>(?:async )?def \w++)|class )"
@@ -30,33 +31,34 @@ class Outline(NamedTuple):
         """Return the class or function that starts on a line, with its own statements parsed."""
         pending: list[ast.AST] = [self.tree]
         while pending:
-            for node in ast.iter_child_nodes(pending.pop()):
-                if isinstance(node, ast.ExceptHandler | ast.match_case):
+            around = pending.pop()
+            for node in [each for name in _BLOCKS for each in getattr(around, name, ())]:
+                if type(node) is ast.match_case:
                     pending.append(node)
-                elif isinstance(node, ast.stmt) and node.lineno <= line <= (node.end_lineno or 0):
-                    if isinstance(node, Definition):
-                        self._fill(node)
-                        if node.lineno == line:
-                            return node
-                    pending.append(node)
+                elif node.lineno <= line <= node.end_lineno:
+                    pending.append(self._filled(node) if isinstance(node, Definition) else node)
+                    if isinstance(pending[-1], Definition) and node.lineno == line:
+                        return pending[-1]
         return None
 
-    def _fill(self, stub: Definition) -> None:
-        if not (found := self.left_out.pop(stub.body[0].lineno, None)):
-            return
+    def _filled(self, stub: Definition) -> Definition:
+        """A class is filled in for good. A function's tree is large, and is needed only once."""
+        if not (found := self.left_out.get(stub.body[0].lineno)):
+            return stub
         line, text = found
         is_indented = text[1] in " \t"
         code = "\n" * (line - 2) + "if 1:" * is_indented + text
         if isinstance(stub, ast.ClassDef):
             tree, inner = outline(code, code.index("class "))
+            del self.left_out[stub.body[0].lineno]
             self.left_out.update(inner)
         else:
             tree = parse(code)
         whole = tree.body[0].body[0] if isinstance(tree.body[0], ast.If) else tree.body[0]
         assert isinstance(whole, Definition)
-        stub.body[:1] = whole.body
-        if isinstance(stub, FUNCTIONS) and isinstance(whole, FUNCTIONS):
-            stub.args, stub.returns = whole.args, whole.returns
+        filled = stub if isinstance(stub, ast.ClassDef) else whole
+        filled.body, filled.decorator_list = whole.body + stub.body[1:], stub.decorator_list
+        return filled
 
 
 def outline(text: str, start: int = 0) -> Outline:
