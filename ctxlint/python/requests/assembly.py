@@ -76,9 +76,9 @@ def assemble(layout: Layout) -> Assembled:
     context, span = _context(layout, trails), first_line(draft.anchor.span)
     lists = Lists(draft.route, None if draft.is_loose else origins.origins)
     items = [item for node in draft.tools for item in lists.items(node)]
-    # A wrapper with no known caller sends any tools at all, so none is laid out.
+    # A chain of wrappers with no known caller sends any tools at all, so none is laid out.
     unknown = (tools.Tool(item.node, {}, []) for item in items)
-    laid_out = list(unknown if draft.is_loose else tools.tools_of(items))
+    laid_out = list(unknown if draft.is_loose and draft.route else tools.tools_of(items))
     segments = list(_tool_segments(draft, laid_out, items, context))
     for number, block in enumerate(system):
         segments += _segments("system", number, "system", block, context, span)

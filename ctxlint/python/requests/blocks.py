@@ -23,6 +23,7 @@ from ctxlint.python.text.evaluator import Evaluator
 from ctxlint.python.text.pieces import Hole, Piece, Pieces, Probe, merge, others, weight
 
 MARKER_KEYS = ("cache_control", "cachePoint", "prompt_cache_breakpoint")
+_MOST_ALIASES = 50
 _TEXT_KEYS = ("text", "content", "append")
 
 
@@ -46,10 +47,24 @@ def blocks(evaluator: Evaluator, node: Node) -> list[Block]:
     ]
     if not structured:
         return [Block(evaluator.text(node))]
+    if (loop := _loop_behind(node)) and all(map(_is_list, structured)):
+        return _of_structure(evaluator, loop)
     found = [_of_structure(evaluator, leaf) for leaf in structured]
     plain = merge((evaluator.text(leaf) for leaf in options if leaf not in structured), weight)
     best = max([*found, [Block(plain)]], key=rank)
     return with_others(best, [block for each in found for block in each] + [Block(plain)])
+
+
+def _loop_behind(node: Node) -> Node | None:
+    """Return the loop that makes a list. Its leaves would show only one of its passes."""
+    for _ in range(_MOST_ALIASES):
+        if type(fact_of(node)) is model.LoopEnd:
+            return node
+        following = graph.step(node) or ()
+        if len(following) != 1:
+            break
+        node = following[0]
+    return None
 
 
 def with_others(sent: list[Block], alternatives: list[Block]) -> list[Block]:

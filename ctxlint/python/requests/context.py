@@ -8,10 +8,10 @@ from ctxlint.findings import quote
 from ctxlint.project.python_settings import PythonSettings
 from ctxlint.prompt import Cause, Change, Confidence, Kind
 from ctxlint.python.facts import model
-from ctxlint.python.flow import graph
+from ctxlint.python.flow import calls, graph, origins
 from ctxlint.python.flow.callers import is_listed
 from ctxlint.python.flow.frequency import RequestPath
-from ctxlint.python.flow.nodes import Carried, Digest, Field, Node, Ref, anchor
+from ctxlint.python.flow.nodes import Carried, Digest, Field, Frame, Node, Ref, anchor
 from ctxlint.python.flow.origins import MAX_COST, Route
 from ctxlint.python.flow.program import Scope
 from ctxlint.python.flow.slices import Trail
@@ -57,9 +57,8 @@ def cause_at(
 ) -> Cause:
     """Return the cause that a trail from a hole has reached. `{}` in `what` stands for its code."""
     source = trail.ref or hole.entry or _nearest(trail)
-    reason = reason or (
-        "a call or field that is linked by its name alone" if trail.is_guess else ""
-    )
+    if not reason and (trail.is_guess or any(map(_is_reached_by_name, _frames(source)))):
+        reason = "a call or field that is linked by its name alone"
     # What a compaction writes is made once, and stays in the history as it is.
     is_rare = kind in ("volatile", "request") and suggests(
         "compacting", (hole.entry or source).scope.name
@@ -75,6 +74,21 @@ def cause_at(
         Confidence.WEAK if is_rare else Confidence.GUESS if reason else Confidence.PROVEN,
         reason,
     )
+
+
+def _frames(ref: Ref) -> list[Frame]:
+    return [each.frame for each in (ref, *ref.frame.callers())]
+
+
+def _is_reached_by_name(frame: Frame) -> bool:
+    """Tell whether a method is entered although nothing shows what its receiver is."""
+    call = frame.call
+    if not call or type(call.fact) is not model.Call or not frame.scope.owner:
+        return False
+    if calls.method_name(call) != frame.scope.name:
+        return False
+    callee = call.at(call.fact.callee)
+    return not calls.callable_parts((*graph.leaves(callee), *origins.origins(callee)))
 
 
 def edited_at(cause: Cause, place: Span) -> Cause:

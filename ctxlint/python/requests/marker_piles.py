@@ -169,15 +169,23 @@ def _is_kept(messages: Ref, near: Ref) -> bool:
                 if loop.iterable != ABSENT
                 else None
             )
-            if suggests("history", start.start.fact.name) and (
-                counted is None or any(calls.role(c) == "range" for c in counted)
-            ):
+            is_history = suggests("history", start.start.fact.name) or _is_sent_in(start, loop)
+            if is_history and (counted is None or any(calls.role(c) == "range" for c in counted)):
                 return True
         if (
             isinstance(start, Field)
             and item.whole is start
             and any(not w.is_first for w in writes(start))
         ):
+            return True
+    return False
+
+
+def _is_sent_in(carried: Carried, loop: model.Loop) -> bool:
+    """Tell whether each pass of a loop gives a list to a call as its messages."""
+    for call in calls.calls_among(map(carried.start.at, range(loop.first, loop.end))):
+        given = calls.arguments(call).keywords.get("messages")
+        if isinstance(given, Ref) and carried.start in local.walk(given):
             return True
     return False
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from ctxlint.prompt import Fault, Observation
 from ctxlint.python.facts import model
 from ctxlint.python.facts.model import ABSENT
-from ctxlint.python.flow import calls, graph, local
+from ctxlint.python.flow import calls, graph, local, origins
 from ctxlint.python.flow.nodes import Access, Carried, Node, Part, Ref, anchor, part
 from ctxlint.python.flow.program import Program, Scope
 from ctxlint.python.libraries.names import suggests
@@ -89,7 +89,9 @@ def _is_tool_result(ref: Ref) -> bool:
 
 
 def _holds_tool_result(node: Node) -> bool:
-    if any(each.role == "tool" for each in messages_of(node)):
+    # A helper that adds a message may take its role from its callers.
+    roles = map(graph.constant, origins.near_origins(part(node, Access.KEY, "role")))
+    if "tool" in roles or any(each.role == "tool" for each in messages_of(node)):
         return True
     inner = part(part(node, Access.KEY, "content"), Access.EACH), part(node, Access.EACH)
     return any(
