@@ -16,7 +16,7 @@ def _use(before: str, after: str) -> re.Pattern[bytes]:
 ANY = _use("(?<!def )", "")
 DEFINED = _use("(?<=def )", "")
 CALLED = _use("(?<!class )(?<!`)", r"(?:\[[^\n]*\])?\(")
-CALLED_OR_PASSED = _use("(?<!def )(?<!`)", r"[(,)}\r\n]| if | else | or ")
+CALLED_OR_PASSED = _use("(?<!def )(?<!`)", r"[(,)}\r\n]| if | else | or | +#")
 FIELD_WRITTEN = _use(r"(?<=\.)", f"{_ASSIGNED}|{_CHANGED}")
 OTHERS_FIELD_WRITTEN = _use(r"(?<=\.)(?<!self\.)", f"{_ASSIGNED}|{_CHANGED}")
 VARIABLE_WRITTEN = re.compile(
