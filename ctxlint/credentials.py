@@ -79,7 +79,7 @@ def _shapes(**members: bytes) -> bytes:
 
 _KEY_SHAPES = _shapes(a=_LETTERS + _DIGITS + b"_-")
 _VALUE_SHAPES = _shapes(a=_LETTERS, d=_DIGITS, p=b"_!#$%&*+/=@^~.-")
-_LONG = re.compile(b"a" * _SHORTEST_KEY + b"+")
+_LONG_WORD = b"a" * _SHORTEST_KEY
 _MIXED = re.compile(rb"d(?:a|(?<=ad))")
 
 
@@ -146,7 +146,16 @@ def _overwrite(text: str, places: list[tuple[int, int]], pattern: str, filler: s
 def _long_words(text: str) -> str:
     """Return the small part of a text that has words as long as a key."""
     shapes = text.encode("ascii", "replace").translate(_KEY_SHAPES)
-    return " ".join([text[word.start() : word.end()] for word in _LONG.finditer(shapes)])
+    words, end = [], 0
+    while (start := shapes.find(_LONG_WORD, end)) >= 0:
+        end = _end_of_word(shapes, start)
+        words.append(text[start:end])
+    return " ".join(words)
+
+
+def _end_of_word(shapes: bytes, start: int) -> int:
+    space = shapes.find(b" ", start)
+    return len(shapes) if space < 0 else space
 
 
 def _around_mixed_words(text: str) -> str:
@@ -155,7 +164,7 @@ def _around_mixed_words(text: str) -> str:
     pieces, end = [], 0
     while mixed := _MIXED.search(shapes, end):
         start = shapes.rfind(b" ", 0, mixed.start()) + 1
-        end = shapes.find(b" ", mixed.start()) % (len(text) + 1)  # With no space, the text's end.
+        end = _end_of_word(shapes, mixed.start())
         if end - start >= _SHORTEST_VALUE:
             pieces.append(text[max(start - _LONGEST_LEAD, 0) : end])
     return "\n".join(pieces)

@@ -49,6 +49,8 @@ class Edit:
 
 @dataclass(frozen=True, slots=True)
 class Fix:
+    """Edits that mend a problem. Only a safe one is made without `--unsafe-fixes`."""
+
     edits: tuple[Edit, ...] = ()
     safe: bool = False
     # Places whose edits are costly to work out, so the check's `edits_for` is asked only to fix.

@@ -11,13 +11,14 @@ from copy import copy
 from functools import lru_cache
 
 from ctxlint.findings import Finding
+from ctxlint.lazy_regex import lazy_regex
 from ctxlint.project.files import Project
 from ctxlint.source import Source, Span
 
 # A list item is the same item under another number or bullet.
-_MARKER = re.compile(r"\A(?:[-*+]|\d+[.)]) ")
+_MARKER = lazy_regex(r"\A(?:[-*+]|\d+[.)]) ")
 # What formatters add, remove or swap: list markers, space, quotes, brackets, commas and emphasis.
-_LAYOUT = re.compile(r"""(?m)^[ \t>]*+(?:[-*+]|\d+[.)]) |\b_+|_++\b|[ \t]++|[\s'"`(),\\*]""")
+_LAYOUT = lazy_regex(r"""(?m)^[ \t>]*+(?:[-*+]|\d+[.)]) |\b_+|_++\b|[ \t]++|[\s'"`(),\\*]""")
 _BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
 
 

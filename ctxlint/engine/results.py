@@ -10,6 +10,8 @@ from ctxlint.source import Span
 
 @dataclass(frozen=True)
 class Results:
+    """`checked` and `skipped` are about files, and `failures` are ctxlint's own."""
+
     findings: list[Finding]
     ignores: list[Ignore]
     checked: list[str]

@@ -7,6 +7,8 @@ from ctxlint.errors import CtxlintError
 
 @dataclass(frozen=True)
 class AuditSettings:
+    """How much the project is used."""
+
     launches_per_day: int = 20
     turns: int = 30  # Requests in one session.
     requests_per_day: int = 1000  # Of each call site.

@@ -16,6 +16,8 @@ VERSION = 2
 
 @dataclass(frozen=True)
 class Accepted:
+    """One entry of the file."""
+
     path: str
     rule: str
     fingerprint: str

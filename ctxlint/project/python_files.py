@@ -6,6 +6,7 @@ from enum import StrEnum
 from functools import cache
 from typing import NamedTuple
 
+from ctxlint.lazy_regex import lazy_regex
 from ctxlint.project import listing
 from ctxlint.project.files import Project, per_project
 
@@ -22,16 +23,16 @@ class PythonFiles(NamedTuple):
     skipped: Mapping[str, SkipReason]
 
 
-_TEST_FOLDER = re.compile(
+_TEST_FOLDER = lazy_regex(
     r"tests|__tests__|(?:unit|integration|functional|e2e|smoke|acceptance|regression)[-_]?tests?"
     r"|tests?[-_](?:unit|integration|functional|e2e)"
 )
-_TEST_FILE = re.compile(r"(?:^|/)(?:test_[^/]*|[^/]*_tests?|tests?|conftest)\.py$")
-_TEST_CODE = re.compile(
+_TEST_FILE = lazy_regex(r"(?:^|/)(?:test_[^/]*|[^/]*_tests?|tests?|conftest)\.py$")
+_TEST_CODE = lazy_regex(
     rb"^[ \t]*(?:(?:async )?def test|class Test|(?:import|from) (?:pytest|unittest|django\.test))",
     re.MULTILINE,
 )
-_VENDORED_FOLDER = re.compile(r"\.?venv|site-packages|node_modules|_vendor|_?vendored|third_?party")
+_VENDORED_FOLDER = lazy_regex(r"\.?venv|site-packages|node_modules|_vendor|_?vendored|third_?party")
 
 
 @per_project

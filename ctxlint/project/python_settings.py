@@ -18,6 +18,8 @@ class OwnSink:
 
 @dataclass(frozen=True)
 class PythonSettings:
+    """What a team tells the analysis that it cannot see for itself."""
+
     stable: tuple[str, ...] = ()
     sources: Mapping[str, Change] = field(default_factory=dict)
     sinks: tuple[OwnSink, ...] = ()

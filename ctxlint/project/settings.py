@@ -44,6 +44,8 @@ class PhraseRule:
 
 @dataclass(frozen=True)
 class Settings:
+    """Each field is the key of that name, with `-` for `_`."""
+
     select: tuple[str, ...] = ()
     ignore: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()

@@ -1,14 +1,14 @@
 """How every report shows users' text, paths and costs."""
 
 import os
-import re
 
 from ctxlint.credentials import redact
 from ctxlint.findings import Cost, Finding, plural
+from ctxlint.lazy_regex import lazy_regex
 from ctxlint.project.files import Project, per_project
 
 # Control characters, lone surrogates, line separators and marks that reorder a line.
-_UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069]")
+_UNPRINTABLE = lazy_regex("[\0-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069]")
 
 
 def plain(text: str) -> str:
