@@ -149,13 +149,21 @@ def _of_leaf(base: Node, name: str) -> Nodes | None:
         return (base.scope.owner.field(name),)
     if type(fact) is model.Update:
         is_it = fact.how == "attribute" and base.at(fact.key).fact.value == name
-        if is_it or classes.types(base) or name not in calls.BUILT_IN_METHODS:
-            return (
-                base.at(fact.value) if is_it else part(base.at(fact.base), Access.ATTRIBUTE, name),
-            )
+        if is_it:
+            return base.at(fact.value), *_refilled(base, name)
+        if classes.types(base) or name not in calls.BUILT_IN_METHODS:
+            return (part(base.at(fact.base), Access.ATTRIBUTE, name),)
     if type(fact) is model.Const:
         return () if fact.value is None else (base,) if name == _ENUM_VALUE else None
     return containers.keyword(base, name) if type(fact) is model.Call else None
+
+
+def _refilled(update: Ref, name: str) -> Nodes:
+    """Return the field that a method empties, since it does so for other code to fill."""
+    is_emptied = update.at(update.fact.value).fact == model.Sequence("list", ())
+    if not is_emptied or update.scope.name in writes.CONSTRUCTORS:
+        return ()
+    return tuple(each.cls.field(name) for each in classes.types_of(update.at(update.fact.base)))
 
 
 def _is_defined(ref: Ref) -> bool:
