@@ -28,6 +28,7 @@ from ctxlint.python.requests.drafts import Draft
 
 _COMMON = 8  # Files. A name in more counts only beside the name of its package.
 _INCIDENTAL = re.compile(r"\.(?:__init__|with_\w+_response)\b")
+_PAYLOAD_KEYS = ("model", "anthropic_version")  # Bedrock takes the model beside the body.
 _HTTP = Sink(
     "http", (), tools=("tools",), system=("system", "instructions"), messages=("messages",)
 )
@@ -174,14 +175,15 @@ def _has(given: Arguments, keyword: str, is_likely: bool) -> bool:
 
 def _payloads(program: Program) -> Iterator[Draft]:
     """Yield the bodies that are posted without an SDK."""
-    files = [file for file in program.files_with("messages") if b"model" in file.words]
+    signs = {key.encode() for key in _PAYLOAD_KEYS}
+    files = [file for file in program.files_with("messages") if not signs.isdisjoint(file.words)]
     for scope in program.scopes_matching(files, r"""["']messages["']\s*:"""):
         for ref in scope.refs(model.Mapping):
             keys = {getattr(ref.at(at).fact, "value", None) for at in ref.fact.keys if at >= 0}
             # A record of a conversation has the same two keys, and an id of its own.
             if (
                 "messages" in keys
-                and not keys.isdisjoint(("model", "anthropic_version"))
+                and not keys.isdisjoint(_PAYLOAD_KEYS)
                 and keys.isdisjoint(("id", "_id"))
             ):
                 final = last_version(ref)

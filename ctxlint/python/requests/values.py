@@ -57,7 +57,7 @@ def causes_of(hole: Hole, context: Context) -> list[Cause]:
         turned = causes_of(
             hole._replace(probe=Probe.VALUE), replace(context, is_gate=True, reach=0)
         )
-        return [cause for cause in turned if cause.is_counter]
+        return [cause for cause in turned if cause.is_counter] or _of_search(hole, context)
     found: list[Cause] = []
     picked: list[Cause] = []
     declared = context.settings.sources
@@ -76,6 +76,20 @@ def causes_of(hole: Hole, context: Context) -> list[Cause]:
     if any(cause.kind == "volatile" and not cause.is_weak for cause in found):
         return found
     return [*(cause for cause in found if not (best and cause.kind == "json")), *best]
+
+
+def _of_search(hole: Hole, context: Context) -> list[Cause]:
+    """Return the cause if a text is added only when the question holds some word."""
+    test = hole.node
+    if not isinstance(test, Ref) or not local.is_operation(test, "In"):
+        return []
+    word, text = local.operands(test)[0], local.operands(test)[-1]
+    if not isinstance(graph.constant(word), str) or context.question.isdisjoint(
+        leaf for each in local.walk(text) for leaf in graph.leaves(each)
+    ):
+        return []
+    cause = cause_at(Trail(test), hole, "request", "sometimes", "text that depends on {}")
+    return [cause] if context.path.how_often(test) == "request" else []
 
 
 def extend(trail: Trail, context: Context) -> Iterator[Trail]:

@@ -96,7 +96,7 @@ class Evaluator:
         if len(following) == 1:
             return self.text(following[0])
         merged = merge(map(self.text, following), weight)
-        test = _counted_test(node) if isinstance(node, Ref) and merged else None
+        test = _turning_test(node) if isinstance(node, Ref) and merged else None
         return (*merged, Hole(test, Probe.CONDITION, test)) if test else merged
 
     def _loop(self, ref: Ref) -> Pieces:
@@ -210,12 +210,12 @@ def entering(pieces: Iterable[Piece], entry: Ref) -> list[Piece]:
     return [p._replace(entry=entry) if isinstance(p, Hole) and not p.entry else p for p in pieces]
 
 
-def _counted_test(choice: Ref) -> Ref | None:
-    """Return a choice's condition if it compares a number, which a loop may be counting."""
+def _turning_test(choice: Ref) -> Ref | None:
+    """Return a choice's condition if it may compare a counter, or look into the question."""
     if type(choice.fact) is not model.Choice or choice.fact.test == ABSENT:
         return None
     test = choice.at(choice.fact.test)
-    return test if local.is_operation(test, "Gt", "GtE", "Lt", "LtE", "Eq") else None
+    return test if local.is_operation(test, "Gt", "GtE", "Lt", "LtE", "Eq", "In") else None
 
 
 def _has_words(operand: Ref) -> bool:
