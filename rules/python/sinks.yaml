@@ -50,6 +50,20 @@
   tools: [tools]
   system: [instructions]
   messages: [input]
+- sdk: openai
+  calls: [beta.assistants.create]
+  packages: [openai]
+  signs: [instructions]
+  tools: [tools]
+  system: [instructions]
+  agent: true
+- sdk: openai
+  calls: [session.update]
+  packages: [openai]
+  signs: [session.instructions]
+  tools: [session.tools]
+  system: [session.instructions]
+  agent: true
 
 - sdk: litellm  # 1.115.1
   calls: [completion, acompletion]
@@ -229,12 +243,23 @@
   packages: [mistralai]
   tools: [tools]
   messages: [messages]
+- sdk: mistralai
+  calls: [beta.agents.create, beta.agents.create_async]
+  packages: [mistralai]
+  tools: [tools]
+  system: [instructions]
+  agent: true
 
 - sdk: ollama  # 0.6.5
   calls: [chat]
   packages: [ollama]
   tools: [tools]
   messages: [messages, "1"]
+  model: [model, "0"]
+- sdk: ollama
+  calls: [generate]
+  packages: [ollama]
+  system: [system]
   model: [model, "0"]
 
 - sdk: cohere  # 7.4.0
@@ -259,11 +284,22 @@
   system: [prompt, "1"]
   agent: true
 
-- sdk: autogen  # autogen-agentchat 0.7.5, and ag2 0.9.10 for the `autogen` package
-  calls: [AssistantAgent, ConversableAgent]
-  packages: [autogen, autogen_agentchat]
-  tools: [tools, functions]
+- sdk: autogen  # autogen-agentchat 0.7.5
+  calls: [AssistantAgent]
+  packages: [autogen_agentchat]
+  tools: [tools]
   system: [system_message]
+  agent: true
+- sdk: autogen  # ag2 0.9.10
+  calls: [AssistantAgent, ConversableAgent]
+  packages: [autogen]
+  tools: [functions]
+  system: [system_message, "1"]
+  agent: true
+- sdk: autogen
+  calls: [update_system_message]
+  packages: [autogen]
+  system: [system_message, "0"]
   agent: true
 
 - sdk: agent-framework  # agent-framework-core 1.26.0 and 1.0.0b251120
@@ -300,4 +336,24 @@
   packages: [smolagents]
   tools: [tools, "0"]
   system: [instructions]
+  agent: true
+
+- sdk: langgraph-supervisor  # 0.0.31
+  calls: [create_supervisor]
+  packages: [langgraph_supervisor]
+  tools: [tools]
+  system: [prompt]
+  agent: true
+
+- sdk: camel  # camel-ai 0.2.90
+  calls: [ChatAgent]
+  packages: [camel]
+  tools: [tools]
+  system: [system_message, "0"]
+  agent: true
+
+- sdk: letta  # letta-client 1.12.1
+  calls: [agents.create]
+  packages: [letta_client]
+  system: [system]
   agent: true

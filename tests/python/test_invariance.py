@@ -10,6 +10,7 @@ import sys
 import pytest
 from small_programs import PROGRAMS, runnable
 
+# Set these two for a longer search than the usual run makes.
 SEED = int(os.environ.get("INVARIANCE_SEED", "0"))
 SAMPLE = int(os.environ.get("INVARIANCE_SAMPLE", "25"))  # Programs for each kind of change.
 NAMES = ["add_catalog", "blue", "gemini", "helper", "log", "render", "tmp", "validate", "값"]

@@ -21,6 +21,8 @@ CALLS = [
     ),
     ("openai", "import openai", "openai.OpenAI().chat.completions.create(messages=M)"),
     ("openai", "import openai", "openai.OpenAI().responses.create(instructions=S, input=H)"),
+    ("openai", "import openai", "openai.OpenAI().beta.assistants.create(instructions=S)"),
+    ("openai", "import openai", "H.session.update(session={'instructions': S})"),
     ("litellm", "import litellm", "litellm.completion('gpt-5', M)"),
     ("litellm", "import litellm", "litellm.responses(H, instructions=S)"),
     ("bedrock", "import boto3", "boto3.client('a').converse(modelId='a', system=[{'text': S}])"),
@@ -67,11 +69,27 @@ CALLS = [
     ("any-llm", "import any_llm", "any_llm.completion('a', M)"),
     ("any-llm", "import any_llm", "any_llm.responses('a', M)"),
     ("mistralai", "from mistralai.client import Mistral", "Mistral().chat.complete(messages=M)"),
+    (
+        "mistralai",
+        "from mistralai.client import Mistral",
+        "Mistral().beta.agents.create(instructions=S)",
+    ),
     ("ollama", "import ollama", "ollama.chat('a', M)"),
+    ("ollama", "import ollama", "ollama.generate('a', H, system=S)"),
     ("cohere", "import cohere", "cohere.Client().chat(preamble=S, message='a')"),
     ("xai", "import xai_sdk", "xai_sdk.Client().chat.create('a', messages=M)"),
     ("ag2", "from ag2 import Agent", "Agent('a', S)"),
-    ("autogen", "from autogen import AssistantAgent", "AssistantAgent('a', system_message=S)"),
+    (
+        "autogen",
+        "from autogen_agentchat.agents import AssistantAgent",
+        "AssistantAgent('a', system_message=S)",
+    ),
+    ("autogen", "from autogen import AssistantAgent", "AssistantAgent('a', S)"),
+    (
+        "autogen",
+        "from autogen import AssistantAgent",
+        "AssistantAgent('a').update_system_message(S)",
+    ),
     ("agent-framework", "from agent_framework import Agent", "Agent(H, S)"),
     (
         "semantic-kernel",
@@ -82,6 +100,13 @@ CALLS = [
     ("dspy", "import dspy", "dspy.Signature('a -> b', S)"),
     ("dspy", "import dspy", "dspy.Signature('a -> b').with_instructions(S)"),
     ("smolagents", "from smolagents import CodeAgent", "CodeAgent([], instructions=S)"),
+    (
+        "langgraph-supervisor",
+        "from langgraph_supervisor import create_supervisor",
+        "create_supervisor([], prompt=S)",
+    ),
+    ("camel", "from camel.agents import ChatAgent", "ChatAgent(S)"),
+    ("letta", "from letta_client import Letta", "Letta().agents.create(system=S)"),
 ]
 PROGRAM = """\
 import time
