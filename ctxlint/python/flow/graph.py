@@ -102,8 +102,8 @@ def mutator(node: Node) -> tuple[str, Ref] | None:
     if isinstance(node, Ref) and type(node.fact) is model.Passed:
         call = node.at(node.fact.call)
         name = calls.method_name(call) if node.fact.slot == RECEIVER else calls.role(call)
-        is_printed = name == "print" and call.fact.names[node.fact.slot] == "file"
-        if is_printed:
+        is_argument = node.fact.slot != RECEIVER
+        if name == "print" and is_argument and call.fact.names[node.fact.slot] == "file":
             return "write", call
         if name in MUTATORS or name == "shuffle":
             return name, call

@@ -63,10 +63,13 @@ class Trail(NamedTuple):
 
 
 def search(
-    start: Trail, extend: Callable[[Trail], Iterable[Trail]], reach: int = origins.MAX_COST
+    start: Trail,
+    extend: Callable[[Trail], Iterable[Trail]],
+    reach: int = origins.MAX_COST,
+    seen: set[object] | None = None,
 ) -> Iterator[Trail]:
-    """Yield the cheapest path to each node that `extend` leads to."""
-    seen: set[tuple[Node, bool, Change]] = set()
+    """Yield the cheapest path to each node that `extend` leads to, and that is not in `seen`."""
+    seen = set() if seen is None else seen
     pending, count = [(0, 0, start)], 0
     while pending:
         trail = heappop(pending)[2]

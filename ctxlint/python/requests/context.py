@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from ctxlint.findings import quote
 from ctxlint.project.python_settings import PythonSettings
@@ -32,6 +32,7 @@ class Context:
     has_fixed_messages: bool  # Every message is known text, so the system text holds the input.
     reach: int = MAX_COST  # The highest cost of a path that is worth following.
     is_gate: bool = False  # The hole is a condition on a tool, not text.
+    searched: dict[object, set[object]] = field(default_factory=dict)  # By each hole's place.
 
 
 def is_decorated(kind: str, scope: Scope) -> bool:

@@ -25,6 +25,7 @@ from ctxlint.python.flow.nodes import (
     View,
     anchor,
     fact_of,
+    place_of,
 )
 from ctxlint.python.flow.slices import Trail, search
 from ctxlint.python.libraries import clocks, tables
@@ -62,7 +63,10 @@ def causes_of(hole: Hole, context: Context) -> list[Cause]:
     picked: list[Cause] = []
     declared = context.settings.sources
     start = Trail(hole.node, finest=hole.finest, is_stored=hole.is_stored)
-    for trail in search(start, partial(extend, context=context), context.reach):
+    # The passes of a loop put many holes at one place, and most of their slices are the same.
+    place = place_of(hole.entry or hole.node), hole.placeholder, hole.is_stored, context.reach
+    seen = None if context.is_gate else context.searched.setdefault(place, set())
+    for trail in search(start, partial(extend, context=context), context.reach, seen):
         if declared and (own := _declared(trail, hole, declared)):
             found.append(own)
         if trail.is_shown:
