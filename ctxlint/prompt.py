@@ -120,3 +120,13 @@ class Observation(NamedTuple):
     span: Span
     code: str = ""  # The expression or keyword that a message names.
     related: tuple[Span, ...] = ()
+
+
+_ASIDES = frozenset({
+    "examples", "example", "cookbook", "samples", "scripts", "evals", "eval", "benchmarks", "docs",
+})  # fmt: skip
+
+
+def is_aside(path: str) -> bool:
+    """Tell whether code stands beside a program, to show it, try it or measure it."""
+    return not _ASIDES.isdisjoint(path.split("/")[:-1])

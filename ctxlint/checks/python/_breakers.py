@@ -9,7 +9,7 @@ from ctxlint.agents.specimens import is_example
 from ctxlint.caching.prefix import lost_segments, missed_rate, misses_each_request, prefix_end
 from ctxlint.findings import LEVELS, Fix, Level, Per, Problem, Waste
 from ctxlint.project.files import Project, per_project
-from ctxlint.prompt import CHANGES, Cause, Kind, Request, Segment
+from ctxlint.prompt import CHANGES, Cause, Kind, Request, Segment, is_aside
 from ctxlint.python.analysis import requests
 from ctxlint.source import Span
 
@@ -145,7 +145,9 @@ def _capped(found: Breaker, level: Level) -> Level:
     """A guess is never an error. A weak one, an example and dead code are advice."""
     request = found.request
     is_shown_only = is_example((request.caller or request.span).path) or request.is_unused
-    if found.cause.is_weak or is_shown_only:
+    # What a script passes to the program's own code is not what the program's users pass.
+    is_trial = is_aside(found.cause.source.path) and not is_aside(found.place.path)
+    if found.cause.is_weak or is_shown_only or is_trial:
         return "info"
     return "warning" if level == "error" and found.cause.reason else level
 

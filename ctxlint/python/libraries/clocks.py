@@ -12,6 +12,7 @@ _FIELDS: dict[str, Change] = {
     **dict.fromkeys(("tzinfo", "tzname", "utcoffset", "dst", "tm_zone", "timezone_name"), "never"),
 }
 _ISO_DATE, _ISO_HOUR = len("2027-01-01T"), len("2027-01-01T09:")
+_HOUR, _DAY = 3600, 86400
 
 
 def of_field(name: str) -> Change:
@@ -32,6 +33,11 @@ def of_pattern(pattern: str) -> Change:
 def of_start(length: int) -> Change:
     """Judge the first characters of an ISO time."""
     return "request" if not 0 < length <= _ISO_HOUR else "day" if length <= _ISO_DATE else "hour"
+
+
+def of_unit(seconds: int) -> Change:
+    """Judge a time that is counted in whole units, as in `age // 86400`."""
+    return "day" if seconds >= _DAY else "hour" if seconds >= _HOUR else "request"
 
 
 def of_rounding(fields: Collection[str]) -> Change:

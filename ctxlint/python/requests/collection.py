@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ctxlint.progress import report_progress
-from ctxlint.prompt import Observation, Request
+from ctxlint.prompt import Observation, Request, is_aside
 from ctxlint.python.facts import model
 from ctxlint.python.flow import graph
 from ctxlint.python.flow.nodes import Node, Ref, place_of
@@ -22,17 +22,6 @@ from ctxlint.python.text.pieces import Literal, Piece, Probe
 from ctxlint.source import Span
 
 _SURENESS = {"sdk": 2, "shape": 1, "name": -1}
-_ASIDES = (
-    "examples",
-    "example",
-    "cookbook",
-    "samples",
-    "scripts",
-    "evals",
-    "eval",
-    "benchmarks",
-    "docs",
-)
 _PROSE, _A_PROMPT, _A_MAIN_PROMPT = 12, 60, 500  # Characters.
 
 
@@ -149,8 +138,7 @@ def _rank(request: Request) -> tuple[object, ...]:
     """A conversation with tools is sent far more often than a one-off call beside it."""
     parts = {each.part for each in request.segments if each.text or each.part == "tools"}
     has_history = any(segment.repeats for segment in request.segments)
-    folders = (request.caller or request.span).path.split("/")[:-1]
-    is_aside = request.is_unused or any(folder in _ASIDES for folder in folders)
+    is_minor = request.is_unused or is_aside((request.caller or request.span).path)
     is_errand = any(
         suggests(kind, request.function) for kind in ("compacting", "occasional", "errand")
     )
@@ -159,4 +147,4 @@ def _rank(request: Request) -> tuple[object, ...]:
     signs = has_history * 2 + ("tools" in parts) + _SURENESS[request.evidence]
     is_blank = not size and not (is_conversation and request.evidence == "sdk")
     # A call with little known text is often an adapter, for a prompt that is listed by itself.
-    return is_blank, is_aside, is_errand, not is_conversation, size < _A_MAIN_PROMPT, -signs, -size
+    return is_blank, is_minor, is_errand, not is_conversation, size < _A_MAIN_PROMPT, -signs, -size

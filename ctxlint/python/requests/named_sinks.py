@@ -25,6 +25,7 @@ _AGENTS = (
 )
 _SYSTEM_TEMPLATE = re.compile(r"[\w/]*system\w*\.(?:j2|jinja2?)")
 _SCHEMA = r"""["']required["']\s*(?::|\]\s*=)\s*(?![\[\sTF])"""
+_HOOK_NOTICE = "systemMessage"  # In the output of a Claude Code hook, it is shown to the user.
 _COMPANY = frozenset(
     {"messages", "history", "chat_history", "message_history", "tools", "contexts"}
 )
@@ -102,7 +103,9 @@ def _is_made(value: Ref) -> bool:
 
 
 def _is_system_name(name: object) -> bool:
-    return isinstance(name, str) and suggests("system", name) and not suggests("not-system", name)
+    if not isinstance(name, str) or name == _HOOK_NOTICE:
+        return False
+    return suggests("system", name) and not suggests("not-system", name)
 
 
 def _of_call(call: Ref) -> Iterator[Draft]:

@@ -54,7 +54,7 @@ def at(trail: Trail, hole: Hole, context: Context) -> Iterator[Cause]:
     if write and trail.is_shown and not context.is_gate and _is_growth(write, node, context):
         yield _state(trail, hole, write)
     seed = None
-    if graph.step(node) is None:
+    if graph.step(node) is None and not _may_stay(anchor(node), hole):
         seed = _of_open(trail, context) if graph.is_open(node) else _of_opaque(trail, context)
     # What an object is made with stays as it is, though each user may have an object.
     if seed and (seed.changes == "user" or not _is_set_up(trail, context)):
@@ -77,10 +77,10 @@ def growth(hole: Hole, context: Context) -> list[Cause]:
         write, start = trail.edge and trail.edge.write, anchor(trail.node)
         if write and _is_growth(write, trail.node, context):
             return [_state(trail, hole, write)]
-        is_carried = isinstance(start, Carried) and graph.step(trail.node) is None
         if (
-            is_carried
-            and isinstance(start, Carried)
+            isinstance(start, Carried)
+            and graph.step(trail.node) is None
+            and not _may_stay(start, hole)
             and _is_changed_by_loop(trail.node, start, context)
         ):
             return list(
@@ -219,6 +219,25 @@ def _of_open(trail: Trail, context: Context) -> Seed | None:
     )
 
 
+def _may_stay(start: Node, hole: Hole) -> bool:
+    """What a caller's loop only replaces, such as the stage of a job, may stay for many passes."""
+    if not isinstance(start, Carried):
+        return False
+    calling = hole.entry.frame.callers() if hole.entry else []
+    is_beside = any(each and each.scope is start.start.scope for each in (hole.entry, *calling[:1]))
+    return not is_beside and not _is_added_to(start)
+
+
+def _is_added_to(carried: Carried) -> bool:
+    """Tell whether a loop makes a variable's new value from its old one, as `n += 1` does."""
+    ends = (leaf for edge in origins.edges(carried, {}) for leaf in graph.leaves(edge.node))
+    for end in (each for each in ends if isinstance(each, Ref)):
+        is_change = graph.mutator(end) or type(end.fact) is model.Update
+        if is_change or local.is_operation(end, "Add", "Sub"):
+            return True
+    return False
+
+
 def _counter(context: Context) -> Seed:
     """A test of a counter turns only now and then."""
     return Seed("sometimes" if context.is_gate else "request", is_counter=True)
@@ -284,6 +303,7 @@ def _of_parameter(trail: Trail, start: Ref, context: Context) -> Seed | None:
         context.has_fixed_messages
         and not context.is_gate
         and trail.is_shown
+        and not suggests("setup", start.fact.name)
         and not _is_constant(node)
     ):
         return Seed("request", "the messages being the same each time")

@@ -121,6 +121,9 @@ def _is_within(span: Span, scope: Scope) -> bool:
 
 def _may_vary(test: Ref, context: Context) -> bool:
     """Tell whether a condition names the user or the turn, or may be given the question."""
+    # To send tools only if there are some picks none of them.
+    if type(local.plain(test).fact) is not model.Call and local.dotted(test).endswith("tools"):
+        return False
     names = (local.dotted(each) for each in local.walk(test))
     if any(
         isinstance(each.fact, model.LoopItem | model.LoopStart) and not each.frame.loop

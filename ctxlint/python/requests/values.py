@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
+from math import prod
 
 from ctxlint.findings import quote
 from ctxlint.prompt import CHANGES, Cause, Change, Confidence
@@ -49,7 +50,7 @@ _TEMPLATE_CLOCKS = ("now(", "utcnow(", "time(")
 
 def causes_of(hole: Hole, context: Context) -> list[Cause]:
     if isinstance(hole.node, TemplateExpression):
-        return _of_template(hole.node)
+        return _of_template(hole.node, hole, context)
     if hole.probe is Probe.ORDER:
         return orders.causes_of(hole.node, hole, context)
     if hole.probe is Probe.GROWTH:
@@ -154,6 +155,8 @@ def _of_expression(trail: Trail, ref: Ref) -> Iterator[Trail]:
     elif local.is_operation(ref, "Pow") or (local.is_operation(ref, "Div") and not _is_path(ref)):
         # A score that decays with age shows no time.
         yield from (trail.to(each, finest="never") for each in operands)
+    elif local.is_operation(ref, "FloorDiv") and isinstance(unit := _product(operands[1]), int):
+        yield trail.to(operands[0], finest=clocks.of_unit(unit))
     elif local.is_operation(ref, "format") and len(operands) > 1:
         pattern = "".join(map(str, local.constants(operands[1])))
         yield trail.to(
@@ -168,6 +171,16 @@ def _of_expression(trail: Trail, ref: Ref) -> Iterator[Trail]:
             for e in operands
             if type(e.fact) is not model.Const
         )
+
+
+def _product(number: Node) -> object:
+    """Return the value of a constant, which may be written as `24 * 60 * 60`."""
+    leaf = next(iter(graph.leaves(number)), None)
+    if not isinstance(leaf, Ref) or not local.is_operation(leaf, "Mult"):
+        return graph.constant(number)
+    factors = list(map(_product, local.operands(leaf)))
+    known = [each for each in factors if isinstance(each, int)]
+    return prod(known) if known == factors else None
 
 
 def _is_path(division: Ref) -> bool:
@@ -246,10 +259,11 @@ def _of_source(trail: Trail, hole: Hole, context: Context) -> Iterator[Cause]:
     yield cause._replace(confidence=Confidence.WEAK) if trail.cost > reach else cause
 
 
-def _of_template(node: TemplateExpression) -> list[Cause]:
+def _of_template(node: TemplateExpression, hole: Hole, context: Context) -> list[Cause]:
     if not any(clock in node.code for clock in _TEMPLATE_CLOCKS):
         return []
-    changes = clocks.of_code(node.code)
+    rendered = context.path.how_often(hole.entry) if hole.entry else "request"
+    changes = min(clocks.of_code(node.code), rendered, key=CHANGES.index)
     what = f"the clock {quote(node.code)}"
     cause = Cause("volatile", changes, what, node.span, node.span, is_clock=True)
     return [] if changes == "never" else [cause]

@@ -98,7 +98,8 @@ def _window(ref: Ref) -> Ref | None:
     if changed and changed[0] in ("pop", "popleft"):
         given = calls.arguments(changed[1]).positional
         is_oldest = changed[0] == "popleft" or (given and graph.constant(given[0]) in (0, 1))
-        return changed[1] if is_oldest and _is_on_a_size(ref) and not _is_reversed(ref) else None
+        is_cut = is_oldest and not _is_reversed(ref) and not _takes_the_system_message(ref)
+        return changed[1] if is_cut and _is_on_a_size(ref) else None
     return _budget(ref) if changed else None
 
 
@@ -116,6 +117,9 @@ def _keeps_the_newest(cut: Ref) -> bool:
     start = cut.at(lower)
     if graph.constant(start) in (1, 2):  # As in `while too_long(x): x = x[1:]`.
         return type(whole.fact) is model.LoopStart and bool(_size_tests(cut))
+    # A start that a loop has searched for, such as the last reset, stays where it is.
+    if any(type(each.fact) is model.LoopItem for each in local.walk(start)):
+        return _counts_back(start) and bool(_size_tests(cut))
     return _counts_back(start) and not _is_stepped(start) and not _is_rare(cut, start)
 
 
@@ -260,6 +264,15 @@ def _edit(ref: Ref) -> Ref | None:
             end = cut.at(cut.fact.upper)
             return cut if _counts_back(end) and not _is_stepped(end) else None
     return None
+
+
+def _takes_the_system_message(removal: Ref) -> bool:
+    guards = (each for each in guards_of(removal) if each.fact.test != ABSENT and each.fact.holds)
+    tests = (local.plain(guard.at(guard.fact.test)) for guard in guards)
+    roles = (
+        each for test in tests if local.is_operation(test, "Eq") for each in local.operands(test)
+    )
+    return "system" in map(graph.constant, roles)
 
 
 def _is_reversed(ref: Ref) -> bool:

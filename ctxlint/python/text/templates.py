@@ -178,7 +178,7 @@ class _Jinja:
         found = tuple(self._variables(code))
         if "(" in code.partition("|")[0] and not _is_supplied(found):
             span = piece.span_of(token) or self.call.span
-            return (Hole(TemplateExpression(code, span), placeholder=span),)
+            return (Hole(TemplateExpression(code, span), entry=self.call, placeholder=span),)
         if not found:
             return placed(
                 (Hole(TemplateExpression(code, self.call.span)),), self.call, piece, token
