@@ -1,3 +1,3 @@
 """A static linter for what an AI agent is sent."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -81,8 +81,8 @@ def plain_tool(tool: Mapping[str, Any]) -> dict[str, Any]:
     if isinstance(schema, dict) and schema.keys() == {"json"}:  # Bedrock's wrapper.
         schema = schema["json"]
     return {
-        "description": tool.get("description") or "",
-        "name": tool.get("name") or "",
+        "description": str(tool.get("description") or ""),
+        "name": str(tool.get("name") or ""),
         "parameters": schema,
     }
 

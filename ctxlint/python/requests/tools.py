@@ -59,7 +59,7 @@ def tools_of(items: list[Item]) -> Iterator[Tool]:
         for tool in (
             found if item.whole or kinds else sorted(found, key=lambda e: -len(e.pieces))[:1]
         ):
-            key = repr(plain_tool(tool.data)["name"] or tool.data)
+            key = plain_tool(tool.data)["name"] or repr(tool.data)
             if key not in seen and not item.is_other_branch:
                 seen.add(key)
                 yield tool._replace(marker=marker_of(item.node))
