@@ -74,3 +74,15 @@ def test_ordinary_code_neither_warns_nor_imports_libcst():
     )
     done = subprocess.run([sys.executable, "-Wall", "-c", script], capture_output=True, text=True)
     assert (done.stdout, done.stderr) == ("False\n", "")
+
+
+@pytest.mark.parametrize("ending", ["\r\n", "\r"])
+def test_other_line_endings_give_the_same_finding(tree, ending):
+    lines = [
+        "import time, anthropic",
+        "def answer(turns):",
+        "    head = f'It is {time.ctime()}. Be brief.'",
+        "    return anthropic.Anthropic().messages.create(model='m', system=head, messages=turns)",
+    ]
+    found = tree.write({"app.py": ending.join(lines)}).findings()
+    assert [(each["rule"], each["line"]) for each in found] == [("volatile-prefix", 3)]

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 _NAME_BYTES = bytes(n if n > 127 or chr(n).isalnum() or n == 95 else 32 for n in range(256))
 _CLASS_HEADER = re.compile(rb"class\s+[\w\x80-\xff]+(?:\[[^\n]*?\])?\(([^:]{1,400}):")
 _AS = re.compile(rb" as (?<=\w as )\w++(?!:)")
+_LONE_RETURN = re.compile(rb"\r(?!\n)")  # It ends a line too, and lines are counted by `\n`.
 _CODE_LIMIT = 80
 
 
@@ -32,7 +33,7 @@ def _whole_word(name: str) -> re.Pattern[bytes]:
 class SourceFile:
     def __init__(self, path: str, project: Project, stored: dict[Key, bytes]) -> None:
         self.path = path  # Where it is imported from, which may be a link to the source.
-        self.data = project.data(path) or b""
+        self.data = _LONE_RETURN.sub(b"\n", project.data(path) or b"")
         self._project = project
         self._stored = stored  # The bodies that an earlier run made from the same content.
         self._bodies: dict[Key, Body] = {}
