@@ -67,6 +67,11 @@ def is_widely_used(scope: Scope) -> bool:
     return sum(file.data.count(call) for file in files) > _WIDELY_USED
 
 
+def telling_callers(scope: Scope) -> tuple[Frame, ...]:
+    """Like `callers`, but none for a function that is so widely used that they say little."""
+    return () if is_widely_used(scope) else callers(scope)
+
+
 def is_unused(scope: Scope) -> bool:
     """Tell whether a function is private, and nothing names it."""
     is_private = scope.name.startswith("_") and not scope.name.endswith("__")

@@ -6,7 +6,7 @@ from typing import Any
 
 from ctxlint.python.facts import model
 from ctxlint.python.facts.model import ABSENT
-from ctxlint.python.flow import calls, graph
+from ctxlint.python.flow import calls, graph, library_results
 from ctxlint.python.flow.nodes import (
     Access,
     Arguments,
@@ -96,7 +96,7 @@ def _of_expression(ref: Ref, access: Access, key: Any) -> Nodes | None:
         merged = given._replace(positional=(), spreads=(*given.positional, *given.spreads))
         return _of_arguments(merged, access, key)
     if role == "defaultdict" and access is not Access.EACH:
-        return calls.made_by(ref, given.positional[0]) if given.positional else ()
+        return library_results.made_by(ref, given.positional[0]) if given.positional else ()
     if role in COPIES:
         source = calls.subject(ref)
         return (part(source, access, key),) if source else ()

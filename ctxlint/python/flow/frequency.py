@@ -10,9 +10,9 @@ from ctxlint.prompt import CHANGES, Change
 from ctxlint.python.facts import model
 from ctxlint.python.facts.model import ABSENT
 from ctxlint.python.flow import local
-from ctxlint.python.flow.callers import callers, is_widely_used
+from ctxlint.python.flow.callers import telling_callers
 from ctxlint.python.flow.conditions import guard_chain
-from ctxlint.python.flow.nodes import Frame, Ref
+from ctxlint.python.flow.nodes import Ref
 from ctxlint.python.flow.program import Scope
 from ctxlint.python.flow.writes import CONSTRUCTORS
 
@@ -42,7 +42,9 @@ class RequestPath:
     def sites_in(self, scope: Scope) -> list[Ref]:
         """Return the calls in a function that lead to the request."""
         while scope not in self._sites and self._frontier and self._distance < _NEAR:
-            found = {f.call: each for each in self._frontier for f in _callers(each) if f.call}
+            found = {
+                f.call: each for each in self._frontier for f in telling_callers(each) if f.call
+            }
             new = [call for call in found if call.scope not in self._sites]
             self._repeating.update(c for c in new if any(map(self._repeats, self._sites[found[c]])))
             for call in new:
@@ -82,7 +84,9 @@ class RequestPath:
             return "conversation"
         if self._is_decorated("tool", scope):
             return "sometimes"
-        above = (frame.call for frame in _callers(scope) if frame.call and not frame.is_guess)
+        above = (
+            frame.call for frame in telling_callers(scope) if frame.call and not frame.is_guess
+        )
         if distance >= _NEAR - 1:
             return "conversation"
         return _most([*(self.how_often(call, distance + 1) for call in above), "conversation"])
@@ -108,7 +112,11 @@ class RequestPath:
             return "process"
         if scope.name in CONSTRUCTORS:
             return "conversation"
-        calls = [frame.call for frame in _callers(scope) if frame.call] if distance < _NEAR else []
+        calls = (
+            [frame.call for frame in telling_callers(scope) if frame.call]
+            if distance < _NEAR
+            else []
+        )
         if not calls or self._is_decorated("handler", scope):
             return "request"
         return _most(
@@ -117,10 +125,6 @@ class RequestPath:
             else self._runs(call.scope, distance + 1)
             for call in calls
         )  # fmt: skip
-
-
-def _callers(scope: Scope) -> tuple[Frame, ...]:
-    return () if is_widely_used(scope) else callers(scope)
 
 
 def _most(changes: Iterable[Change]) -> Change:

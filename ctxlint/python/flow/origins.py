@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ctxlint.python.facts import model
 from ctxlint.python.facts.model import ABSENT
 from ctxlint.python.flow import calls, classes, graph, members, variables
-from ctxlint.python.flow.callers import callers, constructions, is_widely_used
+from ctxlint.python.flow.callers import callers, constructions, is_widely_used, telling_callers
 from ctxlint.python.flow.nodes import (
     Access,
     Carried,
@@ -156,7 +156,7 @@ def _of_parameter(ref: Ref) -> tuple[Edge, ...]:
     if ref.frame.body.annotations.get(ref.fact.name, ())[:1] in (("type",), ("Type",)):
         named = (each for each in classes.annotated(ref, "*") if isinstance(each, Class))
         return tuple(Edge(Class(each.scope, False), CALLER_COST) for each in named)
-    frames = () if is_widely_used(ref.scope) else callers(ref.scope)
+    frames = telling_callers(ref.scope)
     found = tuple(
         Edge(f.ref(ref.index), GUESS_COST if f.is_guess else CALLER_COST, f.is_guess, f.call)
         for f in frames

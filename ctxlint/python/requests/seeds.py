@@ -10,13 +10,12 @@ from ctxlint.prompt import CHANGES, Cause, Change
 from ctxlint.python.facts import model
 from ctxlint.python.facts.model import ABSENT
 from ctxlint.python.flow import calls, classes, graph, local, origins, spellings, variables
-from ctxlint.python.flow.callers import callers, is_widely_used
+from ctxlint.python.flow.callers import callers, telling_callers
 from ctxlint.python.flow.members import is_relayed
 from ctxlint.python.flow.nodes import (
     Access,
     Carried,
     External,
-    Field,
     Node,
     Part,
     Ref,
@@ -27,17 +26,16 @@ from ctxlint.python.flow.nodes import (
 )
 from ctxlint.python.flow.program import Program, Scope
 from ctxlint.python.flow.slices import Trail, search
-from ctxlint.python.flow.writes import CONSTRUCTORS, Write, writes
+from ctxlint.python.flow.writes import CONSTRUCTORS
 from ctxlint.python.libraries.names import suggests
-from ctxlint.python.requests.context import Context, cause_at, edited_at, first_line, is_decorated
+from ctxlint.python.requests import kept_state, lookups, loop_variables
+from ctxlint.python.requests.context import Context, cause_at, edited_at, is_decorated
 from ctxlint.python.requests.outer_state import writer_of
 from ctxlint.python.text.pieces import Hole
 
 _BY_NAME = "its name"
 _NEAR = 5  # The cost of a path. A seed that is further away than this seldom decides a value.
-_GROWING = ("append", "extend", "insert", "appendleft", "add")
 _WEB_REQUESTS = ("flask.request", "quart.request")
-_READING = ("", "read", "load", "fetch")
 
 
 class Seed(NamedTuple):
@@ -51,15 +49,20 @@ def at(trail: Trail, hole: Hole, context: Context) -> Iterator[Cause]:
     node, write = trail.node, trail.edge and trail.edge.write
     if trail.cost > _NEAR + 2 * trail.is_stored:
         return
-    if write and trail.is_shown and not context.is_gate and _is_growth(write, node, context):
-        yield _state(trail, hole, write)
+    if (
+        write
+        and trail.is_shown
+        and not context.is_gate
+        and kept_state.is_growth(write, node, context)
+    ):
+        yield kept_state.cause_of(trail, hole, write)
     seed = None
-    if graph.step(node) is None and not _may_stay(anchor(node), hole):
+    if graph.step(node) is None and not loop_variables.may_stay(anchor(node), hole):
         seed = _of_open(trail, context) if graph.is_open(node) else _of_opaque(trail, context)
     # What an object is made with stays as it is, though each user may have an object.
-    if seed and (seed.changes == "user" or not _is_set_up(trail, context)):
+    if seed and (seed.changes == "user" or not kept_state.is_set_up(trail, context)):
         yield from _caused(trail, hole, seed, context)
-    if not context.is_gate and (lookup := _lookup(trail, hole, context)):
+    if not context.is_gate and (lookup := lookups.lookup_at(trail, hole, context)):
         cause = cause_at(trail, hole, "request", "sometimes", quote(lookup.code), _BY_NAME)
         yield edited_at(cause, lookup.span)
 
@@ -75,13 +78,13 @@ def growth(hole: Hole, context: Context) -> list[Cause]:
 
     for trail in search(Trail(hole.node, is_stored=hole.is_stored), extend):
         write, start = trail.edge and trail.edge.write, anchor(trail.node)
-        if write and _is_growth(write, trail.node, context):
-            return [_state(trail, hole, write)]
+        if write and kept_state.is_growth(write, trail.node, context):
+            return [kept_state.cause_of(trail, hole, write)]
         if (
             isinstance(start, Carried)
             and graph.step(trail.node) is None
-            and not _may_stay(start, hole)
-            and _is_changed_by_loop(trail.node, start, context)
+            and not loop_variables.may_stay(start, hole)
+            and loop_variables.is_changed(trail.node, start, context)
         ):
             return list(
                 _caused(trail.to(start.start), hole, Seed("request", is_counter=True), context)
@@ -114,57 +117,6 @@ def _is_telling(ref: Ref) -> bool:
     return not isinstance(ref.fact, model.Const | model.LoopItem) and not ref.span.is_whole_file
 
 
-def _state(trail: Trail, hole: Hole, write: Write) -> Cause:
-    stored = (
-        store.name for store in write.value.frame.body.stores if store.value == write.value.index
-    )
-    what = f"the state in {quote(next(stored, write.value.code))}"
-    cause = cause_at(trail, hole, "request", "sometimes", what)
-    return cause._replace(source=first_line(write.value.span))
-
-
-def _is_growth(write: Write, read: Node, context: Context) -> bool:
-    """Tell whether a write adds to what a field held, between the requests of a conversation."""
-    value = write.value
-    changed = graph.mutator(value)
-    if changed and changed[0] in _GROWING:
-        before = value.at(value.fact.base)
-    elif local.is_operation(value, "Add", "Sub"):
-        before = local.operands(value)[0]
-    elif raised := _raised_item(value, read):
-        before = local.operands(raised)[0]
-    else:
-        return False
-    is_kept = any(isinstance(leaf, Field | Part) for leaf in graph.leaves(before))
-    # A field of an argument, such as a request that a hook edits, may be new for each call.
-    owners = (store.owner for store in value.frame.body.stores if store.value == value.index)
-    is_own = all(at == ABSENT or variables.is_any_self(value.at(at)) for at in owners)
-    return is_kept and (is_own or is_decorated("tool", value.scope)) and _is_live(write, context)
-
-
-def _raised_item(value: Ref, read: Node) -> Ref | None:
-    """Return the sum in `counts["a"] += 1`, unless another key is the one that is read."""
-    if type(value.fact) is not model.Update or value.fact.how != "item":
-        return None
-    key, new = graph.constant(value.at(value.fact.key)), value.at(value.fact.value)
-    is_read = not isinstance(read, Part) or read.access is not Access.KEY or read.key == key
-    return new if is_read and local.is_operation(new, "Add", "Sub") else None
-
-
-def _is_live(write: Write, context: Context) -> bool:
-    return not write.is_first and context.path.how_often(write.value) in ("sometimes", "request")
-
-
-def _is_set_up(trail: Trail, context: Context) -> bool:
-    """Tell whether a trail leaves a field through a write that requests do not repeat."""
-    if not trail.is_stored:
-        return False
-    edges = [each.edge for each in trail.steps() if each.edge and each.edge.is_stored]
-    if not edges:
-        return not (trail.ref and context.path.how_often(trail.ref) == "request")
-    return not all(edge.write and _is_live(edge.write, context) for edge in edges)
-
-
 def _of_opaque(trail: Trail, context: Context) -> Seed | None:
     """Judge what a library returns: the question, a model's reply, or state kept outside."""
     node = trail.node
@@ -179,7 +131,11 @@ def _of_opaque(trail: Trail, context: Context) -> Seed | None:
         )
         if is_reply and trail.is_stored:
             return Seed("sometimes")
-        if not is_reply and calls.role(call) in (*_READING, "get") and writer_of(call, context):
+        if (
+            not is_reply
+            and calls.role(call) in (*lookups.READING, "get")
+            and writer_of(call, context)
+        ):
             return Seed("sometimes")
     return None
 
@@ -198,7 +154,7 @@ def _of_open(trail: Trail, context: Context) -> Seed | None:
         is_number = context.is_gate and isinstance(
             graph.constant(start.start.at(start.start.fact.before)), int
         )
-        is_counter = (is_text or is_number) and _is_changed_by_loop(node, start, context)
+        is_counter = (is_text or is_number) and loop_variables.is_changed(node, start, context)
         return _counter(context) if is_counter else None
     if not isinstance(start, Ref):
         return None
@@ -217,25 +173,6 @@ def _of_open(trail: Trail, context: Context) -> Seed | None:
     return (
         None if origins.is_on_route(node, context.route) else _of_parameter(trail, start, context)
     )
-
-
-def _may_stay(start: Node, hole: Hole) -> bool:
-    """What a caller's loop only replaces, such as the stage of a job, may stay for many passes."""
-    if not isinstance(start, Carried):
-        return False
-    calling = hole.entry.frame.callers() if hole.entry else []
-    is_beside = any(each and each.scope is start.start.scope for each in (hole.entry, *calling[:1]))
-    return not is_beside and not _is_added_to(start)
-
-
-def _is_added_to(carried: Carried) -> bool:
-    """Tell whether a loop makes a variable's new value from its old one, as `n += 1` does."""
-    ends = (leaf for edge in origins.edges(carried, {}) for leaf in graph.leaves(edge.node))
-    for end in (each for each in ends if isinstance(each, Ref)):
-        is_change = graph.mutator(end) or type(end.fact) is model.Update
-        if is_change or local.is_operation(end, "Add", "Sub"):
-            return True
-    return False
 
 
 def _counter(context: Context) -> Seed:
@@ -336,7 +273,7 @@ def _is_constant(leaf: Node) -> bool:
         return is_setting or type(fact_of(each)) is model.Const
 
     start = anchor(leaf)
-    is_called = isinstance(start, Ref) and not is_widely_used(start.scope) and callers(start.scope)
+    is_called = isinstance(start, Ref) and telling_callers(start.scope)
     return bool(is_called) and all(map(is_fixed, origins.near_origins(leaf)))
 
 
@@ -360,54 +297,8 @@ def _of_loop_item(item: Ref, context: Context) -> Seed | None:
     return Seed("conversation" if context.path.is_repeated_below(item) else "request")
 
 
-def _is_changed_by_loop(leaf: Node, carried: Carried, context: Context) -> bool:
-    start = carried.start
-    if not context.path.repeats_in(start, start.fact.loop):
-        return False
-    loop = start.frame.body.loops[start.fact.loop]
-    made = (anchor(each) for edge in origins.edges(leaf, {}) for each in graph.leaves(edge.node))
-    tops = ([ref, *ref.frame.callers()][-1] for ref in made if isinstance(ref, Ref))
-    return any(top.scope is start.scope and loop.first <= top.index < loop.end for top in tops)
-
-
 def _is_written_by_a_tool(program: Program, name: str) -> bool:
     files = [file for file in program.files_with(name) if b"tool" in file.data]
     scopes = program.scopes_using(files, name, spellings.OTHERS_FIELD_WRITTEN)
     writers = (scope for scope in scopes if any(store.name == name for store in scope.body.stores))
     return any(is_decorated("tool", scope) for scope in writers)
-
-
-def _lookup(trail: Trail, hole: Hole, context: Context) -> Ref | None:
-    """Return the call that reads, for each request, what its name calls memories or live state."""
-    start = anchor(trail.node)
-    call = next(iter(calls.calls_among([start])), None)
-    is_call = call and calls.role(call) in _READING and calls.library_name(call) not in calls.PURE
-    if not (is_call or isinstance(start, Field)) or not (
-        trail.is_shown or trail.cost <= origins.NEAR_COST
-    ):
-        return None
-    joining = hole.entry.frame.callers() if hole.entry else []
-    passed = calls.calls_among(each.node for each in trail.steps())
-    if call and graph.step(call) is not None:
-        # A function that only writes words about memory reads none.
-        is_text = all(
-            isinstance(fact_of(e), model.Const | model.Operation) for e in graph.leaves(call)
-        )
-        around = [] if is_text else [call]
-    else:
-        around = [
-            *reversed(call.frame.callers() if call else ()),
-            *reversed(passed),
-            *reversed(joining),
-        ]
-        around += [call] if call else []
-    found = next(filter(_is_named_live, around), None)
-    if not found or (isinstance(start, Field) and all(write.is_first for write in writes(start))):
-        return None
-    is_kept = found not in joining and _is_set_up(trail, context)
-    return found if not is_kept and context.path.how_often(found) == "request" else None
-
-
-def _is_named_live(call: Ref) -> bool:
-    name = ".".join(local.dotted(call).split(".")[-2:])
-    return suggests("recall", name) or suggests("live", name)

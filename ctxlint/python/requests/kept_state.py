@@ -1,0 +1,73 @@
+"""Fields and containers that outlive a request, and the writes that change them."""
+
+from __future__ import annotations
+
+from ctxlint.findings import quote
+from ctxlint.prompt import Cause
+from ctxlint.python.facts import model
+from ctxlint.python.facts.model import ABSENT
+from ctxlint.python.flow import graph, local, variables
+from ctxlint.python.flow.nodes import (
+    Access,
+    Field,
+    Node,
+    Part,
+    Ref,
+)
+from ctxlint.python.flow.slices import Trail
+from ctxlint.python.flow.writes import Write
+from ctxlint.python.requests.context import Context, cause_at, first_line, is_decorated
+from ctxlint.python.text.pieces import Hole
+
+_GROWING = ("append", "extend", "insert", "appendleft", "add")
+
+
+def cause_of(trail: Trail, hole: Hole, write: Write) -> Cause:
+    stored = (
+        store.name for store in write.value.frame.body.stores if store.value == write.value.index
+    )
+    what = f"the state in {quote(next(stored, write.value.code))}"
+    cause = cause_at(trail, hole, "request", "sometimes", what)
+    return cause._replace(source=first_line(write.value.span))
+
+
+def is_growth(write: Write, read: Node, context: Context) -> bool:
+    """Tell whether a write adds to what a field held, between the requests of a conversation."""
+    value = write.value
+    changed = graph.mutator(value)
+    if changed and changed[0] in _GROWING:
+        before = value.at(value.fact.base)
+    elif local.is_operation(value, "Add", "Sub"):
+        before = local.operands(value)[0]
+    elif raised := _raised_item(value, read):
+        before = local.operands(raised)[0]
+    else:
+        return False
+    is_kept = any(isinstance(leaf, Field | Part) for leaf in graph.leaves(before))
+    # A field of an argument, such as a request that a hook edits, may be new for each call.
+    owners = (store.owner for store in value.frame.body.stores if store.value == value.index)
+    is_own = all(at == ABSENT or variables.is_any_self(value.at(at)) for at in owners)
+    return is_kept and (is_own or is_decorated("tool", value.scope)) and _is_live(write, context)
+
+
+def _raised_item(value: Ref, read: Node) -> Ref | None:
+    """Return the sum in `counts["a"] += 1`, unless another key is the one that is read."""
+    if type(value.fact) is not model.Update or value.fact.how != "item":
+        return None
+    key, new = graph.constant(value.at(value.fact.key)), value.at(value.fact.value)
+    is_read = not isinstance(read, Part) or read.access is not Access.KEY or read.key == key
+    return new if is_read and local.is_operation(new, "Add", "Sub") else None
+
+
+def _is_live(write: Write, context: Context) -> bool:
+    return not write.is_first and context.path.how_often(write.value) in ("sometimes", "request")
+
+
+def is_set_up(trail: Trail, context: Context) -> bool:
+    """Tell whether a trail leaves a field through a write that requests do not repeat."""
+    if not trail.is_stored:
+        return False
+    edges = [each.edge for each in trail.steps() if each.edge and each.edge.is_stored]
+    if not edges:
+        return not (trail.ref and context.path.how_often(trail.ref) == "request")
+    return not all(edge.write and _is_live(edge.write, context) for edge in edges)
