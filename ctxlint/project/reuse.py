@@ -11,14 +11,20 @@ from ctxlint.project.python_files import may_be_skipped
 T = TypeVar("T")
 
 
-def reused(project: Project, name: str, build: Callable[[Project], T]) -> T:
+def reused(
+    project: Project,
+    name: str,
+    build: Callable[[Project], T],
+    still_holds: Callable[[T], bool] = lambda _: True,
+) -> T:
     """Return what `build` does, which must be plain data, and run it only if its inputs changed.
 
-    This is for a costly part of a result that most edits leave alone.
+    This is for a costly part of a result that most edits leave alone. `still_holds` checks a kept
+    result against inputs that `build` did not read through its project.
     """
     if not _is_repeatable(project):
         return build(project)
-    if entry := _valid_entry(project, name, ()):
+    if (entry := _valid_entry(project, name, ())) and still_holds(entry[-1][0]):
         endings, _, seen, (result, unchecked) = entry
     else:
         own = project.afresh()
