@@ -1,8 +1,5 @@
 """What checks yield and reports show."""
 
-from __future__ import annotations
-
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from ctxlint.credentials import redact
@@ -19,8 +16,7 @@ Rate = Literal["input", "write", "write-1h", "missed-write", "missed-write-1h", 
 QUOTE_LIMIT = 80
 
 
-@dataclass(frozen=True, slots=True)
-class Waste:
+class Waste(NamedTuple):
     """The text that a problem makes someone pay for. The engine counts and prices it."""
 
     texts: tuple[str, ...]
@@ -39,16 +35,14 @@ class Cost(NamedTuple):
     at_least: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Edit:
+class Edit(NamedTuple):
     """Replaces a span, which may be empty. `\\n` in the text becomes the file's own line end."""
 
     span: Span
     text: str
 
 
-@dataclass(frozen=True, slots=True)
-class Fix:
+class Fix(NamedTuple):
     """Edits that mend a problem. Only a safe one is made without `--unsafe-fixes`."""
 
     edits: tuple[Edit, ...] = ()
@@ -57,8 +51,7 @@ class Fix:
     targets: tuple[Span, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Problem:
+class Problem(NamedTuple):
     """What a check found."""
 
     span: Span
@@ -77,8 +70,7 @@ class Problem:
     requests: tuple[Span, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Finding:
+class Finding(NamedTuple):
     """A problem under its rule, at its final level."""
 
     rule: str

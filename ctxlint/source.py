@@ -1,17 +1,14 @@
 """Text, and places in it."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
+from typing import NamedTuple
 
 from ctxlint.credentials import Credential
 
 
-@dataclass(frozen=True, slots=True)
-class Span:
+class Span(NamedTuple):
     """A place in a file. Lines and columns count characters from 1; the end column is exclusive."""
 
     path: str
@@ -35,16 +32,24 @@ class Span:
         return self.start == self.end == (1, 1)
 
 
-@dataclass(frozen=True, eq=False)
 class Source:
     """A file's text with `\\n` line ends and no BOM, or a piece that starts at `line`, `column`."""
 
-    path: str
-    text: str
-    line: int = 1
-    column: int = 1
-    bom: bool = False
-    credentials: tuple[Credential, ...] = ()  # Where `text` is masked. A piece lists none.
+    def __init__(
+        self,
+        path: str,
+        text: str,
+        line: int = 1,
+        column: int = 1,
+        bom: bool = False,
+        credentials: tuple[Credential, ...] = (),
+    ) -> None:
+        self.path = path
+        self.text = text
+        self.line = line
+        self.column = column
+        self.bom = bom
+        self.credentials = credentials  # Where `text` is masked. A piece lists none.
 
     @cached_property
     def lines(self) -> list[str]:

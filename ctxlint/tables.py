@@ -1,10 +1,9 @@
-"""Turns a TOML or YAML table into a frozen dataclass, refusing unknown keys and wrong types."""
+"""Turns a TOML or YAML table into a named tuple, refusing unknown keys and wrong types."""
 
 from collections.abc import Mapping
-from dataclasses import MISSING, Field, fields, is_dataclass
 from functools import cache
 from types import NoneType, UnionType
-from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin, get_type_hints
 
 from ctxlint.errors import CtxlintError, unknown
 
@@ -14,24 +13,25 @@ _NOUNS = {str: "text", int: "a whole number", float: "a number", bool: "true or 
 
 def read_table(shape: type[T], table: object, where: str = "") -> T:
     """Build `shape` from a table whose keys are its fields, with `-` for `_`."""
-    assert is_dataclass(shape)
-    known, hints = _description(shape)
+    names, hints, required = _description(cast(Any, shape))
     values = {}
     for key, value in _expect(dict, "a table", table, where).items():
         place = f"{where}.{key}".lstrip(".")
-        if key not in known:
-            raise unknown("key", place, (f"{where}.{name}".lstrip(".") for name in known))
-        values[known[key].name] = _convert(hints[known[key].name], value, place)
-    for key, field in known.items():
-        if field.name not in values and field.default is field.default_factory is MISSING:
+        if key not in names:
+            raise unknown("key", place, (f"{where}.{name}".lstrip(".") for name in names))
+        values[names[key]] = _convert(hints[names[key]], value, place)
+    for key in required:
+        if names[key] not in values:
             raise CtxlintError(f"`{where}` needs the key `{key}`")
     return shape(**values)
 
 
 @cache
-def _description(shape: Any) -> tuple[dict[str, Field[Any]], dict[str, Any]]:
-    """Return a dataclass's fields by their keys, and their types by their names."""
-    return {field.name.replace("_", "-"): field for field in fields(shape)}, get_type_hints(shape)
+def _description(shape: Any) -> tuple[dict[str, str], dict[str, Any], list[str]]:
+    """Return a shape's fields by their keys, their types, and the keys that have no default."""
+    names = {name.replace("_", "-"): name for name in shape._fields}
+    required = [key for key, name in names.items() if name not in shape._field_defaults]
+    return names, get_type_hints(shape), required
 
 
 def _convert(hint: Any, value: Any, where: str) -> Any:
@@ -49,7 +49,7 @@ def _convert(hint: Any, value: Any, where: str) -> Any:
     if origin in (dict, Mapping):
         pairs = _expect(dict, "a table", value, where).items()
         return {key: _convert(arguments[1], item, f"{where}.{key}") for key, item in pairs}
-    if isinstance(hint, type) and is_dataclass(hint):
+    if hasattr(hint, "_fields"):
         return read_table(hint, value, where)
     if hint is float and type(value) is int:
         return float(value)

@@ -1,7 +1,6 @@
 """The folders of a project that hold an agent's memory."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from posixpath import basename, dirname, join
 
 from ctxlint.agents.auto_memory import INDEX, memory_folder, subagent_memory_folder
@@ -21,13 +20,13 @@ _MEMORY_NAME = lazy_regex(r"(?i)memor(?:y|ies)")
 _DOCUMENTATION = lazy_regex(r"(?i)(?:^|/)(?:docs?|documentation|wiki|references?|specs?)(?:/|$)")
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class MemoryFolder:
     """An index, which loads at launch, and the notes that are read on demand."""
 
-    path: str
-    index: PromptText | None
-    notes: tuple[PromptText, ...]
+    def __init__(self, path: str, index: PromptText | None, notes: tuple[PromptText, ...]) -> None:
+        self.path = path
+        self.index = index
+        self.notes = notes
 
 
 @per_project

@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from ctxlint.data import load_yaml
 from ctxlint.tables import read_table
@@ -14,8 +13,7 @@ from ctxlint.tokens.models import USUAL_MINIMUM, find_model
 WriteRate = Literal["input", "write", "write-1h"]
 
 
-@dataclass(frozen=True)
-class Provider:
+class Provider(NamedTuple):
     """The header of `rules/caching.yaml` describes each field."""
 
     name: str

@@ -3,9 +3,8 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from functools import cache
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from ctxlint.caching.providers import caching_rules
 from ctxlint.tables import read_table
@@ -25,8 +24,7 @@ _PER_PROPERTY = 5
 _PER_NOTE = 1
 
 
-@dataclass(frozen=True)
-class Overheads:
+class Overheads(NamedTuple):
     """`rules/caching.yaml` describes each field."""
 
     rendering: Rendering

@@ -1,7 +1,5 @@
 """Keeps advice on wording and size to the text that the project's owner wrote."""
 
-from dataclasses import replace
-
 from ctxlint.findings import Problem
 from ctxlint.markdown.authorship import is_generated
 from ctxlint.markdown.prompt_text import PromptText
@@ -15,4 +13,4 @@ def is_the_owners(text: PromptText, offset: int = 0) -> bool:
 
 def left_to_its_source(problem: Problem) -> Problem:
     """Return a problem in text that the owner did not write: as info, and with no fix."""
-    return replace(problem, level="info", fix=None, advice=_AT_THE_SOURCE)
+    return problem._replace(level="info", fix=None, advice=_AT_THE_SOURCE)

@@ -1,7 +1,6 @@
 """`ctxlint baseline`."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import click
 
@@ -47,6 +46,6 @@ def _write(project: Project, prefix: str, owner: Project, verdicts: list[Verdict
     new = sum(not verdict.accepted for verdict in verdicts)
     change = f", {new:,} of them new" if owner.is_file(NAME) else ""
     entries = accept(project, (verdict.finding for verdict in verdicts))
-    write_baseline(owner, (replace(e, path=f"{e.path}/"[len(prefix) : -1] or ".") for e in entries))
+    write_baseline(owner, (e._replace(path=f"{e.path}/"[len(prefix) : -1] or ".") for e in entries))
     path = plain(shown_path(owner, NAME))
     click.echo(f"Accepted {plural(len(verdicts), 'finding')}{change}, in {path}. Commit that file.")

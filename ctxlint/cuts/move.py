@@ -1,8 +1,8 @@
 """One piece of a launch that could load on demand."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import IntEnum, auto
+from typing import NamedTuple
 
 from ctxlint.cuts.destinations import Destination, Form, Origin
 from ctxlint.cuts.outline import Passage
@@ -58,8 +58,7 @@ _NOUNS = {
 }
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Move:
+class Move(NamedTuple):
     """Text that leaves the launch, where it goes and what is left in its place."""
 
     kind: Kind

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import groupby, pairwise
 
@@ -30,18 +29,21 @@ class Shape(Enum):
     COMMENT = auto()
 
 
-@dataclass(eq=False, repr=False)
 class Passage:
     """Some blocks that belong together, and the passages that stand under them."""
 
-    shape: Shape
-    blocks: list[Block]
-    start: int  # Its own lines are `start` to `stop`, counted from 0, with the blank ones after it.
-    stop: int = 0
-    level: int = 0  # Of a heading.
-    title: str = ""
-    parent: Passage | None = None
-    children: list[Passage] = field(default_factory=list)
+    def __init__(
+        self, shape: Shape, blocks: list[Block], start: int, level: int = 0, title: str = ""
+    ) -> None:
+        self.shape = shape
+        self.blocks = blocks
+        # Its own lines are `start` to `stop`, counted from 0, with the blank ones after it.
+        self.start = start
+        self.stop = 0
+        self.level = level  # Of a heading.
+        self.title = title
+        self.parent: Passage | None = None
+        self.children: list[Passage] = []
 
     @property
     def is_section(self) -> bool:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import cache, partial
 
 from ctxlint.credentials import redact, without_generated_words
@@ -35,7 +34,7 @@ def accept(project: Project, findings: Iterable[Finding]) -> list[Accepted]:
         )
         for finding in findings
     )
-    return [replace(entry, count=count) for entry, count in counts.items()]
+    return [entry._replace(count=count) for entry, count in counts.items()]
 
 
 def accepted_by(
@@ -156,7 +155,7 @@ def _growth(finding: Finding, entry: Accepted) -> str:
 
 def _with_note(finding: Finding, note: str) -> Finding:
     summary = f"{finding.problem.summary} {note}"
-    return replace(finding, problem=replace(finding.problem, summary=summary))
+    return finding._replace(problem=finding.problem._replace(summary=summary))
 
 
 def _reminder(project: Project, finding: Finding) -> str:

@@ -1,7 +1,6 @@
 """Gives one finding for a file and its identical copies."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from ctxlint.findings import Finding
 from ctxlint.project.files import Project
@@ -29,6 +28,6 @@ def without_copies(project: Project, findings: Sequence[Finding]) -> list[Findin
 def _with_copies(finding: Finding, copies: list[Finding]) -> Finding:
     if not copies:
         return finding
-    places = (replace(copy.span, label="an identical copy") for copy in copies)
+    places = (copy.span._replace(label="an identical copy") for copy in copies)
     related = (*finding.problem.related, *places)
-    return replace(finding, problem=replace(finding.problem, related=related))
+    return finding._replace(problem=finding.problem._replace(related=related))

@@ -5,7 +5,7 @@ from bisect import bisect_left, insort
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import chain
 
 from ctxlint.engine.running import check_module
@@ -37,7 +37,7 @@ class Fixed:
     def without_dropped_fix(self, finding: Finding) -> Finding:
         if _identity(finding) not in self.dropped:
             return finding
-        return replace(finding, problem=replace(finding.problem, fix=None))
+        return finding._replace(problem=finding.problem._replace(fix=None))
 
 
 def fix(project: Project, wanted: Examine, everything: Examine, unsafe: bool) -> Fixed:

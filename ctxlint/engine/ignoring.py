@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from ctxlint.findings import Finding
 from ctxlint.pages import pages
@@ -13,8 +13,7 @@ MARK = b"ctxlint:"
 _COMMENT = r"(?:<!--|\{?#)[ \t]*ctxlint:[ \t]*ignore(-file)?\[([^\]\n]{0,500})\]"
 
 
-@dataclass(frozen=True, slots=True)
-class Ignore:
+class Ignore(NamedTuple):
     """One name in a comment."""
 
     name: str  # A rule or a group.
@@ -51,7 +50,7 @@ def apply_ignores(
         used.update(covering)
         if not covering:
             kept.append(finding)
-    return kept, [replace(ignore, used=ignore in used) for ignore in ignores]
+    return kept, [ignore._replace(used=ignore in used) for ignore in ignores]
 
 
 def unused(ignores: Sequence[Ignore], rules: Collection[str]) -> Iterator[tuple[str, Span]]:

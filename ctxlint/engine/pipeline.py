@@ -2,7 +2,6 @@
 
 import zlib
 from collections.abc import Collection, Iterable
-from dataclasses import replace
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -57,7 +56,7 @@ def analyse(
     once = {(f.rule, f.span, f.problem.summary): f for f in reversed(found)}.values()
     levels = project.settings.levels
     findings = [
-        replace(finding, level=levels[finding.rule]) if finding.rule in levels else finding
+        finding._replace(level=levels[finding.rule]) if finding.rule in levels else finding
         for finding in once
         if focus is None or focus.involves(finding)
         if not is_ignored_by_path(project, finding.rule, finding.span.path)
@@ -80,7 +79,7 @@ def find(project: Project, rules: Collection[str]) -> list[Finding]:
 def priced(findings: Iterable[Finding], meter: Meter) -> list[Finding]:
     findings = list(findings)
     costs = iter(meter.price([f.problem.waste for f in findings if f.problem.waste]))
-    return [replace(f, cost=next(costs)) if f.problem.waste else f for f in findings]
+    return [f._replace(cost=next(costs)) if f.problem.waste else f for f in findings]
 
 
 def is_ignored_by_path(project: Project, rule: str, path: str) -> bool:

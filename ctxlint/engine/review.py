@@ -3,7 +3,6 @@
 import posixpath
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import replace
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -153,18 +152,17 @@ def _relocated(finding: Finding, prefix: str) -> Finding:
         return posixpath.normpath(posixpath.join(prefix, path))
 
     def move(*spans: Span) -> tuple[Span, ...]:
-        return tuple(replace(span, path=place(span.path)) for span in spans)
+        return tuple(span._replace(path=place(span.path)) for span in spans)
 
     problem, fix = finding.problem, finding.problem.fix
     if fix:
-        edits = tuple(replace(edit, span=move(edit.span)[0]) for edit in fix.edits)
-        fix = replace(fix, edits=edits, targets=move(*fix.targets))
-    problem = replace(
-        problem,
+        edits = tuple(edit._replace(span=move(edit.span)[0]) for edit in fix.edits)
+        fix = fix._replace(edits=edits, targets=move(*fix.targets))
+    problem = problem._replace(
         span=move(problem.span)[0],
         related=move(*problem.related),
         requests=move(*problem.requests),
         involves=tuple(map(place, problem.involves)),
         fix=fix,
     )
-    return replace(finding, problem=problem)
+    return finding._replace(problem=problem)

@@ -1,7 +1,6 @@
 """Calls the checks' functions, on several cores if there is enough to do."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from types import ModuleType
@@ -173,4 +172,4 @@ def _with_opening(problem: Problem, text: PromptText) -> Problem:
     if not text.path.endswith(".py") or problem.span.line == text.source.line:
         return problem
     opening = text.source.span(0, 0, "the prompt text starts here")
-    return replace(problem, related=(*problem.related, opening))
+    return problem._replace(related=(*problem.related, opening))

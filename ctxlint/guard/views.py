@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -64,7 +63,7 @@ def _memory_alone(folder: Path, settings: Settings) -> Project:
     notes = sorted(note.relative_to(folder).as_posix() for note in folder.rglob("*.md"))
     listing = Listing(tuple(notes), untracked=frozenset(notes))
     # These speak of the working project's own files.
-    settings = replace(settings, exclude=(), per_path_ignores={}, budget=Budget())
+    settings = settings._replace(exclude=(), per_path_ignores={}, budget=Budget())
     project = Project(folder.resolve(), settings, listed=lambda: listing)
     # An index is what marks a folder as memory, and the first note is written before there is one.
     return project if INDEX in notes else project.with_changes({INDEX: b""})

@@ -1,10 +1,7 @@
 """A Markdown text as a flat list of blocks. Offsets count characters in the source's text."""
 
-from __future__ import annotations
-
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from functools import cached_property, wraps
 from itertools import accumulate
 from operator import sub
@@ -37,37 +34,59 @@ class Inline(NamedTuple):
     value: str = ""  # The text of code, or the target of a link.
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class Container:
     """What holds blocks, such as a list or one of its items."""
 
-    kind: str  # List, Item, BlockQuote, Table, TableHead or TableRow.
-    start: int
-    end: int
-    parent: Container | None
+    __slots__ = ("end", "kind", "parent", "start")
+
+    def __init__(self, kind: str, start: int, end: int, parent: "Container | None") -> None:
+        self.kind = kind  # List, Item, BlockQuote, Table, TableHead or TableRow.
+        self.start = start
+        self.end = end
+        self.parent = parent
 
 
-@dataclass(slots=True, eq=False, repr=False)
 class Block:
     """A stretch of text with no other block inside it."""
 
-    kind: BlockKind
-    start: int
-    end: int
-    index: int
-    parent: Container | None
-    heading: Block | None  # The heading above; for a heading, the one that it falls under.
-    level: int = 0  # Of a heading.
-    language: str = ""  # Of fenced code.
-    inlines: list[Inline] = field(default_factory=list)
+    __slots__ = (
+        "end",
+        "heading",
+        "index",
+        "inlines",
+        "kind",
+        "language",
+        "level",
+        "parent",
+        "start",
+    )
+
+    def __init__(
+        self,
+        kind: BlockKind,
+        start: int,
+        end: int,
+        index: int,
+        parent: Container | None,
+        heading: "Block | None",
+    ) -> None:
+        self.kind = kind
+        self.start = start
+        self.end = end
+        self.index = index
+        self.parent = parent
+        self.heading = heading  # The heading above; for a heading, the one that it falls under.
+        self.level = 0  # Of a heading.
+        self.language = ""  # Of fenced code.
+        self.inlines: list[Inline] = []
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Document:
     """Parsed on first use, so test `source.text` cheaply before asking for blocks."""
 
-    source: Source
-    derived: dict[object, Any] = field(default_factory=dict)  # See `per_block`.
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.derived: dict[object, Any] = {}  # See `per_block`.
 
     @cached_property
     def header(self) -> Header:

@@ -1,7 +1,6 @@
 """The YAML header of a Markdown file, read as Claude Code reads it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -28,14 +27,14 @@ class Field(NamedTuple):
         return self.value_start + len(self.written)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Header:
     """Where a text's header lies. Its YAML is parsed on first use."""
 
-    source: Source
-    start: int = 0  # Where the YAML starts.
-    stop: int = 0  # Where it stops: at the next `---`, even in the middle of a line.
-    end: int = 0  # Where the body starts; 0 if there is no header.
+    def __init__(self, source: Source, start: int = 0, stop: int = 0, end: int = 0) -> None:
+        self.source = source
+        self.start = start  # Where the YAML starts.
+        self.stop = stop  # Where it stops: at the next `---`, even in the middle of a line.
+        self.end = end  # Where the body starts; 0 if there is no header.
 
     @property
     def fields(self) -> dict[str, Any]:

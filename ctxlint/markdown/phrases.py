@@ -4,7 +4,6 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
@@ -25,8 +24,7 @@ _REMEMBERED = 512  # Texts. Each is asked about many keys.
 _SAMPLE = 20_000  # Characters, from which the main language of a text is judged.
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class _Header:
+class _Header(NamedTuple):
     """What stands above the `---` of a language's file."""
 
     script: str

@@ -1,10 +1,8 @@
 """A text that is sent to a model, whichever front end found it."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 from ctxlint.markdown.document import Document
-from ctxlint.source import Source
 
 Kind = Literal[
     "instructions",  # CLAUDE.md, AGENTS.md, GEMINI.md and Copilot's instructions.
@@ -22,21 +20,17 @@ INSTRUCTION_KINDS: frozenset[Kind] = frozenset({"instructions", "import", "rule"
 MEMORY_KINDS: frozenset[Kind] = frozenset({"memory-index", "memory-note"})
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class PromptText:
     """A document, with the part that it plays in a prompt."""
 
-    kind: Kind
-    document: Document
-    # A fixture, template or vendored copy, which no agent loads from here. Its findings are info.
-    specimen: bool = False
-    # An installer put it here, so its wording and size are not the owner's to change.
-    third_party: bool = False
-
-    @property
-    def source(self) -> Source:
-        return self.document.source
-
-    @property
-    def path(self) -> str:
-        return self.document.source.path
+    def __init__(
+        self, kind: Kind, document: Document, specimen: bool = False, third_party: bool = False
+    ) -> None:
+        self.kind = kind
+        self.document = document
+        self.source = document.source
+        self.path = document.source.path
+        # A fixture, template or vendored copy, which no agent loads here. Its findings are info.
+        self.specimen = specimen
+        # An installer put it here, so its wording and size are not the owner's to change.
+        self.third_party = third_party

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from typing import NamedTuple
 
 from ctxlint.errors import CtxlintError
 from ctxlint.findings import Level
@@ -14,8 +14,7 @@ NAME = ".ctxlint-baseline.json"
 VERSION = 2
 
 
-@dataclass(frozen=True)
-class Accepted:
+class Accepted(NamedTuple):
     """One entry of the file."""
 
     path: str
@@ -23,7 +22,7 @@ class Accepted:
     fingerprint: str
     context: str = ""  # A second hash, which holds when lines are wrapped anew.
     level: Level | None = None  # The highest that passes. Only version 1 has none.
-    count: int = 1
+    count: int = 1  # type: ignore[assignment]  # The file's key hides `tuple.count`.
     size: int | None = None  # For a finding of size: the most that passes.
     requests: int | None = None  # For a cause in Python: the most requests that it may reach.
     text: str = ""  # For whoever reviews the file.
@@ -53,7 +52,7 @@ def read_baseline(project: Project) -> list[Accepted]:
 def write_baseline(project: Project, entries: Iterable[Accepted]) -> None:
     """Write an entry a line, so that a change reviews and merges well."""
     ordered = sorted(entries, key=lambda entry: (entry.path, entry.rule, repr(entry)))
-    rows = ({k: v for k, v in asdict(e).items() if v not in (None, "")} for e in ordered)
+    rows = ({k: v for k, v in e._asdict().items() if v not in (None, "")} for e in ordered)
     lines = ",".join(f"\n    {json.dumps(row, ensure_ascii=False)}" for row in rows)
     text = f'{{\n  "version": {VERSION},\n  "findings": [{lines}\n  ]\n}}\n'
     # A file name that is not UTF-8 holds lone surrogates, which this turns into JSON escapes.

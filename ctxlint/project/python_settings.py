@@ -1,13 +1,12 @@
 """The `python` table of the settings."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from ctxlint.prompt import Change
 
 
-@dataclass(frozen=True)
-class OwnSink:
+class OwnSink(NamedTuple):
     """A call that sends a prompt, and the keyword or position of each part."""
 
     call: str
@@ -16,10 +15,9 @@ class OwnSink:
     tools: str = ""
 
 
-@dataclass(frozen=True)
-class PythonSettings:
+class PythonSettings(NamedTuple):
     """What a team tells the analysis that it cannot see for itself."""
 
     stable: tuple[str, ...] = ()
-    sources: Mapping[str, Change] = field(default_factory=dict)
+    sources: Mapping[str, Change] = {}
     sinks: tuple[OwnSink, ...] = ()

@@ -1,9 +1,8 @@
 """Settings, from `ctxlint.toml` or `[tool.ctxlint]` in `pyproject.toml`."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ctxlint.data import RULES
 from ctxlint.errors import CtxlintError, unknown
@@ -17,21 +16,14 @@ SETTINGS_FILES = ("ctxlint.toml", "pyproject.toml")
 Reader = Callable[[Path], bytes | None]
 
 
-@dataclass(frozen=True)
-class Budget:
+class Budget(NamedTuple):
     """Limits in tokens. None is no limit."""
 
     launch: int | None = None  # The audit's headline figure.
     read: int | None = None  # The most that reading one file may add.
 
-    def __post_init__(self) -> None:
-        for name, limit in vars(self).items():
-            if limit is not None and limit < 0:
-                raise CtxlintError(f"`budget.{name}` must not be negative")
 
-
-@dataclass(frozen=True)
-class PhraseRule:
+class PhraseRule(NamedTuple):
     """A team's own rule: words that its prompts should not hold."""
 
     name: str
@@ -42,23 +34,22 @@ class PhraseRule:
     paths: tuple[str, ...] = ()  # Git-style globs; none means every prompt text.
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(NamedTuple):
     """Each field is the key of that name, with `-` for `_`."""
 
     select: tuple[str, ...] = ()
     ignore: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
-    per_path_ignores: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    levels: Mapping[str, Level] = field(default_factory=dict)
-    thresholds: Mapping[str, int] = field(default_factory=dict)
+    per_path_ignores: Mapping[str, tuple[str, ...]] = {}
+    levels: Mapping[str, Level] = {}
+    thresholds: Mapping[str, int] = {}
     fail_on: Level = "error"
     model: str | None = None
     agent: str | None = None  # None stands for the agent that the project has files for.
-    budget: Budget = field(default_factory=Budget)
+    budget: Budget = Budget()
     phrase_rules: tuple[PhraseRule, ...] = ()
-    python: PythonSettings = field(default_factory=PythonSettings)
-    audit: AuditSettings = field(default_factory=AuditSettings)
+    python: PythonSettings = PythonSettings()
+    audit: AuditSettings = AuditSettings()
 
     def threshold(self, name: str) -> int:
         """Return a threshold that a rule's page declares, as this project sets it."""
@@ -122,6 +113,12 @@ def _overlay(base: Any, own: Any, key: str = "") -> Any:
 def _checked(table: dict[str, Any], path: Path) -> Settings:
     try:
         settings = read_table(Settings, table)
+        for name, limit in settings.budget._asdict().items():
+            if limit is not None and limit < 0:
+                raise CtxlintError(f"`budget.{name}` must not be negative")
+        for name, count in settings.audit._asdict().items():
+            if count < 1:
+                raise CtxlintError(f"`audit.{name.replace('_', '-')}` must be at least 1")
         for names in (settings.select, settings.ignore, *settings.per_path_ignores.values()):
             rules_named(names)
         if settings.agent is not None and settings.agent not in agent_names():

@@ -1,6 +1,5 @@
 import json
 import os
-from dataclasses import replace
 
 import pytest
 from samples import CALLER, CALM, CLOCK_HELPER, DEAD_IMPORT, KEY, SHOUT, long_instructions
@@ -171,7 +170,7 @@ def test_a_further_request_that_an_old_cause_reaches_is_new(numbered):
         ([clock(8)], [True]),
         ([clock(40)], [False]),
         ([clock(4), clock(5)], [False, True]),
-        ([replace(clock(5), rule="unsorted-json")], [False]),
+        ([clock(5)._replace(rule="unsorted-json")], [False]),
     ],
 )
 def test_a_version_1_entry_may_point_at_another_step_of_a_flow(numbered, findings, expected):
@@ -191,7 +190,7 @@ def test_another_finding_in_an_unchanged_paragraph_is_new(tree):
 
 
 def test_entries_of_several_levels_on_one_line_go_to_the_findings_that_need_them(numbered):
-    error, info = clock(5), replace(clock(5), level="info")
+    error, info = clock(5), clock(5)._replace(level="info")
     answers = accepted_by(numbered, [info, error], accept(numbered, [error]))
     assert [is_accepted for _, is_accepted in answers] == [False, True]
     wide, narrow = clock(5, requests=3), clock(5, requests=1)

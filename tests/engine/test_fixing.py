@@ -1,6 +1,5 @@
 import os
 import re
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -184,7 +183,7 @@ def test_a_fix_that_trades_its_finding_for_another_of_its_rule_is_dropped(tree):
 
 def test_a_fix_that_raises_a_warning_to_an_error_is_dropped(tree):
     old = Finding("dead-import", "warning", Problem(Span("b.md"), "", ""))
-    risen = [replace(old, level="error")]
+    risen = [old._replace(level="error")]
     assert fixed_text(tree, [replacing(1, "7"), old], lambda text: risen)[0] == ["1", "2", "3"]
 
 

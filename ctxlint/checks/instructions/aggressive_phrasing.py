@@ -1,5 +1,4 @@
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple, get_args
 
@@ -52,7 +51,7 @@ def check_text(text: PromptText, settings: Settings) -> Iterator[Problem]:
         if not is_the_owners(text, passage[0].start):
             yield left_to_its_source(problem)
         elif loudness == "capitals":
-            yield replace(problem, level="info")
+            yield problem._replace(level="info")
         else:
             own.append(_Emphasis(passage[0], loudness, problem))
     # Banners in headings are one habit, and a skill's whole tone is one decision.
@@ -60,7 +59,7 @@ def check_text(text: PromptText, settings: Settings) -> Iterator[Problem]:
     for each in own:
         is_title = each.first.block.kind == "heading" and each.loudness in ("banner", "label")
         if not _is_worth_calming(text, each, len(own)):
-            yield replace(each.problem, level="info")
+            yield each.problem._replace(level="info")
         elif is_title or text.kind in _FOR_ONE_TASK:
             together.append(each)
         else:
@@ -75,13 +74,12 @@ def _as_one_warning(lines: list[_Emphasis]) -> Iterator[Problem]:
     first, *others = (each.problem for each in ranked)
     edits = tuple(edit for each in (first, *others) if each.fix for edit in each.fix.edits)
     more = f" The file has {plural(len(others), 'more line')} like it." if others else ""
-    yield replace(
-        first,
+    yield first._replace(
         summary=first.summary + more,
-        related=tuple(replace(each.span, label="here too") for each in others[:_MOST_SHOWN]),
+        related=tuple(each.span._replace(label="here too") for each in others[:_MOST_SHOWN]),
         fix=Fix(edits) if first.fix else None,
     )
-    yield from (replace(each, level="info", fix=None if first.fix else each.fix) for each in others)
+    yield from (each._replace(level="info", fix=None if first.fix else each.fix) for each in others)
 
 
 def _is_worth_calming(text: PromptText, emphasis: _Emphasis, count: int) -> bool:

@@ -1,5 +1,4 @@
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from ctxlint.checks._authorship import is_the_owners, left_to_its_source
@@ -40,7 +39,7 @@ def check_text(text: PromptText, settings: Settings) -> Iterator[Problem]:
     ranked = sorted(zip(weights, own, strict=True), key=lambda pair: -pair[0])
     for rank, (weight, rule) in enumerate(ranked):
         is_weighty = weight and rank < settings.threshold("reasons-per-file")
-        yield rule.problem if is_weighty else replace(rule.problem, level="info")
+        yield rule.problem if is_weighty else rule.problem._replace(level="info")
 
 
 def _bare_rules(document: Document) -> Iterator[_BareRule]:

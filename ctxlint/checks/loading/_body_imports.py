@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
 from posixpath import dirname, relpath
 
@@ -28,9 +27,9 @@ def body_import_problems(
     in_sentences = [problem for problem in problems if problem.fix and problem.level]
     if len(in_sentences) > _A_HABIT:
         first, *others = in_sentences
-        related = tuple(replace(other.span, label="nor does this") for other in others[:20])
+        related = tuple(other.span._replace(label="nor does this") for other in others[:20])
         problems = [problem for problem in problems if not (problem.fix and problem.level)]
-        problems.append(replace(first, related=related, level="info", fix=None))
+        problems.append(first._replace(related=related, level="info", fix=None))
     return iter(problems)
 
 

@@ -1,7 +1,6 @@
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cache
 
 from ctxlint.agents.catalog import PlacedFile, claude_placement, placements
@@ -64,7 +63,7 @@ def _for_any_client(text: PromptText) -> Iterator[Problem]:
     if displaced := displaced_header(text.source, ("name", "description")):
         yield displaced
     elif header.fault and header.written and not _ends_mid_line(header):
-        yield replace(_unparsed(text, is_plugin=False), level="warning")
+        yield _unparsed(text, is_plugin=False)._replace(level="warning")
 
 
 def _unparsed(text: PromptText, is_plugin: bool) -> Problem:

@@ -1,7 +1,6 @@
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from unicodedata import normalize
 
 from ctxlint.agents.catalog import PlacedFile, catalog, paths_under
@@ -46,7 +45,7 @@ def check_project(project: Project) -> Iterator[Problem]:
     # Several rules for languages that the project lacks are a pack, which costs nothing unused.
     waiting = [p for p in problems if p.level == "warning" and p.involves and not any(p.involves)]
     in_a_pack = set(map(id, waiting)) if len(waiting) > 1 else set()
-    yield from (replace(p, level="info") if id(p) in in_a_pack else p for p in problems)
+    yield from (p._replace(level="info") if id(p) in in_a_pack else p for p in problems)
 
 
 def _scopable(project: Project) -> Iterator[tuple[PlacedFile, PromptText]]:
@@ -86,7 +85,7 @@ def _of_editor(placed: PlacedFile, text: PromptText, project: Project) -> Iterat
         # How they treat `./` is not documented, so it is taken as meant.
         patterns = [glob.removeprefix("./") for glob in globs]
         for problem in _never(text, key, patterns, _listing(project, placed.folder)):
-            yield replace(problem, level="warning", fix=None)
+            yield problem._replace(level="warning", fix=None)
     elif not globs and not header.written.get("description", _NO_FIELD).written.strip("\"'"):
         other = next((name for name in ("paths", *_OTHER_KEYS) if name in header.written), key)
         is_misnamed = other != key and bool(header.written[other].written)
@@ -119,7 +118,7 @@ def _always(text: PromptText) -> Iterator[Problem]:
     header, source = text.document.header, text.source
     waste = Waste((sent_text(source),), "launch")
     if displaced := displaced_header(source, ("paths",)):
-        yield replace(displaced, summary=f"{displaced.summary[:-1]}, {_ALWAYS}.", waste=waste)
+        yield displaced._replace(summary=f"{displaced.summary[:-1]}, {_ALWAYS}.", waste=waste)
     elif header.fault and "paths" in header.written:
         field = header.written["paths"]
         mended = re.sub(r"(?m)(?<=- )[*{\[!].*", _quoted_item, field.written)

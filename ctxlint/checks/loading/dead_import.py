@@ -2,7 +2,6 @@ import os
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import groupby
 
 from ctxlint.agents.agent_choice import recorded_others
@@ -82,7 +81,7 @@ def _refused(
     elif (refusal := checked_launch(project).instructions.refusal(target)) == DENIED:
         advice = "Narrow that rule, or move the file."
         problem = _problem(loaded, mention, refusal, advice)
-        yield replace(problem, involves=(target, ".claude/settings.json"))
+        yield problem._replace(involves=(target, ".claude/settings.json"))
     elif loaded.hops == hops and project.real(target) not in claude_files(project):
         cause = (
             f"it is {hops + 1} imports away from {quote(loaded.origin)}, and {hops} is the limit"
@@ -155,7 +154,7 @@ def _absent(loaded: LoadedFile, mention: Mention, project: Project) -> Iterator[
             if moved
             else "Correct the path, or delete it."
         )
-        yield replace(_problem(loaded, mention, cause, advice), involves=(target,))
+        yield _problem(loaded, mention, cause, advice)._replace(involves=(target,))
 
 
 def _is_anchored(path: str, target: str, project: Project) -> bool:

@@ -1,7 +1,6 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from urllib.parse import unquote
 
 from ctxlint.agents.auto_memory import kept_part
@@ -30,7 +29,7 @@ def check_project(project: Project) -> Iterator[Problem]:
                 *_content(index),
             )
             yield from (
-                replace(problem, level="info") if index.specimen else problem for problem in found
+                problem._replace(level="info") if index.specimen else problem for problem in found
             )
 
 

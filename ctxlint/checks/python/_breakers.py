@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 from ctxlint.agents.specimens import is_example
@@ -68,17 +67,17 @@ class Breaker(NamedTuple):
 
     def problem(self, summary: str, advice: str) -> Problem:
         cause = self.cause
-        steps = (replace(cause.source, label="it comes from here"), *cause.path, _end(self.request))
+        steps = (cause.source._replace(label="it comes from here"), *cause.path, _end(self.request))
         related = {(step.path, step.line): step for step in steps}
         entries = dict.fromkeys(each.place for each in self.others if each.level == self.level)
         for span in [each for each in entries if each != self.place][:_MOST_ENTRIES]:
             label = "it enters another prompt here"
-            related.setdefault((span.path, span.line), replace(span, label=label))
+            related.setdefault((span.path, span.line), span._replace(label=label))
         related.pop((self.place.path, self.place.line), None)
         guess = f" This is a guess, from {cause.reason}." if cause.reason else ""
         losers = (each.request.caller or each.request.span for each in (self, *self.others))
         return Problem(
-            replace(self.place, label=""),
+            self.place._replace(label=""),
             f"{summary[0].upper()}{summary[1:]}{guess}",
             advice,
             tuple(related.values()),
@@ -128,10 +127,10 @@ def by_prompt(
             continue
         problem = describe(first)
         places = (span for each in others for span in (each.place, each.cause.source))
-        lines = {(span.path, span.line): replace(span, label=label) for span in places}
+        lines = {(span.path, span.line): span._replace(label=label) for span in places}
         targets = tuple(filter(None, (each.cause.target for each in (first, *others))))
         fix = Fix(targets=targets) if targets else None
-        yield replace(problem, related=(*problem.related, *lines.values()), fix=fix)
+        yield problem._replace(related=(*problem.related, *lines.values()), fix=fix)
 
 
 def _prompt_of(request: Request) -> Span:
@@ -186,10 +185,10 @@ def _rank(found: Breaker) -> tuple[object, ...]:
 def _end(request: Request) -> Span:
     markers = [segment.marker for segment in request.segments if segment.marker]
     if markers and request.caching == "explicit":
-        return replace(markers[-1], label="cached up to here")
+        return markers[-1]._replace(label="cached up to here")
     is_sent = request.evidence == "sdk"
     label = "the request is sent here" if is_sent else "this makes it part of a prompt"
-    return replace(request.span, label=label)
+    return request.span._replace(label=label)
 
 
 def is_served(found: Breaker) -> bool:

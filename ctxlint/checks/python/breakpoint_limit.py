@@ -1,5 +1,4 @@
 from collections.abc import Iterator
-from dataclasses import replace
 
 from ctxlint.caching.prefix import Refused, refusals
 from ctxlint.caching.providers import Refusal, find_provider
@@ -41,5 +40,5 @@ def _of_refusal(refused: Refused, limit: str) -> Problem:
     else:
         summary = "This gives the last block a second lifetime, which the API refuses."
         advice = "Give the request and its last block the same `ttl`."
-    earlier = tuple(replace(span, label="an earlier marker") for span in refused.earlier)
+    earlier = tuple(span._replace(label="an earlier marker") for span in refused.earlier)
     return Problem(refused.marker, summary, advice, earlier)

@@ -1,5 +1,4 @@
 from collections.abc import Iterator
-from dataclasses import replace
 
 from ctxlint.checks.python._breakers import breakers
 from ctxlint.findings import Problem
@@ -17,4 +16,4 @@ def check_project(project: Project) -> Iterator[Problem]:
             advice = "Rewrite in large batches, or let the API clear old tool results."
         problem = found.problem(f"{summary}, so the history is never read from the cache.", advice)
         # What is lost is the history, whose size the code does not tell.
-        yield replace(problem, waste=None)
+        yield problem._replace(waste=None)

@@ -1,6 +1,5 @@
 import os
 from collections.abc import Iterator
-from dataclasses import replace
 
 from ctxlint.agents.skills import description, model_may_invoke
 from ctxlint.agents.texts import prompt_texts
@@ -35,8 +34,8 @@ def check_project(project: Project) -> Iterator[Problem]:
         total = sum(len(_excess(text, most)) for text in texts)
         if total >= _WORTH_A_WARNING * most:
             more = f" With {plural(len(others), 'other')} like it, {total:,} characters could go."
-            longest = replace(
-                longest, level=None, summary=longest.summary + (more if others else "")
+            longest = longest._replace(
+                level=None, summary=longest.summary + (more if others else "")
             )
         yield from (longest, *others)
 

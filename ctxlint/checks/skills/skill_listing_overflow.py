@@ -1,5 +1,4 @@
 from collections.abc import Iterator
-from dataclasses import replace
 
 from ctxlint.agents import listing
 from ctxlint.agents.catalog import has_plugins
@@ -76,7 +75,7 @@ def _of(started: Offerings, subject: str) -> Iterator[Problem]:
             f"so the model sees only the name of {plural(len(dropped), 'skill')}: {names}.",
             "Shorten the descriptions, or set `disable-model-invocation: "
             "true` on those that only people call.",
-            tuple(replace(span, label="dropped too") for span in others[: 4 * _NAMED]),
+            tuple(span._replace(label="dropped too") for span in others[: 4 * _NAMED]),
             involves=tuple(offer.document.source.path for offer in started.listed_skills),
             size=(len(dropped), "dropped descriptions"),
         )

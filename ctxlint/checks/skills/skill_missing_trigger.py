@@ -2,7 +2,6 @@ import os
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from ctxlint.agents.listing import first_line
 from ctxlint.agents.paths import folders_above, resolve
@@ -43,7 +42,7 @@ def check_file(text: PromptText, project: Project) -> Iterator[Problem]:
     if not is_the_owners(text):
         yield left_to_its_source(problem)
     elif _names_a_task(said) or not _is_offered(text, project) or _is_called_by_name(text, project):
-        yield replace(problem, level="info")
+        yield problem._replace(level="info")
     else:
         yield problem
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from ctxlint.findings import quote
 from ctxlint.project.python_settings import PythonSettings
@@ -94,7 +94,7 @@ def _is_reached_by_name(frame: Frame) -> bool:
 
 def edited_at(cause: Cause, place: Span) -> Cause:
     """Return a cause whose cure is at its source, and not where it enters the text."""
-    entering = [replace(cause.entry, label="it enters the prompt here")] if cause.entry else []
+    entering = [cause.entry._replace(label="it enters the prompt here")] if cause.entry else []
     return cause._replace(source=place, entry=place, path=(*cause.path, *entering))
 
 
@@ -121,25 +121,25 @@ def _steps(trail: Trail, hole: Hole) -> tuple[Span, ...]:
     for each in trail.steps():
         edge, before = each.edge, each.previous
         if edge and edge.write:
-            found.append(replace(edge.write.value.span, label="it is stored here"))
+            found.append(edge.write.value.span._replace(label="it is stored here"))
         elif edge and edge.call:
-            found.append(replace(edge.call.span, label="it is passed on here"))
+            found.append(edge.call.span._replace(label="it is passed on here"))
         elif (
             isinstance(each.node, Ref)
             and (changed := graph.mutator(each.node))
             and changed[0] == "extend"
         ):
-            found.append(replace(each.node.span, label="it is added here"))
+            found.append(each.node.span._replace(label="it is added here"))
         elif (
             hole.probe is Probe.ORDER
             and isinstance(each.node, Ref)
             and type(each.node.fact) is model.Choice
         ):
-            found.append(replace(each.node.span, label="it is used here"))
+            found.append(each.node.span._replace(label="it is used here"))
         elif before and isinstance(each.node, Ref) and each.node.frame.call is before.node:
             found.append(_coming_back(each.node))
     if hole.placeholder and hole.entry:
-        found.append(replace(hole.entry.span, label="the template is filled here"))
+        found.append(hole.entry.span._replace(label="the template is filled here"))
     inner = hole.entry or hole.node
     while isinstance(inner, Ref) and inner.frame.call and len(found) < _MOST_STEPS:
         found.append(_coming_back(inner))
@@ -149,11 +149,11 @@ def _steps(trail: Trail, hole: Hole) -> tuple[Span, ...]:
 
 def _coming_back(ref: Ref) -> Span:
     assert ref.frame.call
-    return replace(ref.frame.call.span, label=f"it comes back from `{ref.scope.name}`")
+    return ref.frame.call.span._replace(label=f"it comes back from `{ref.scope.name}`")
 
 
 def first_line(span: Span) -> Span:
     """An ignore comment anywhere in a long call should not cover what only passes through it."""
     if span.line == span.end_line:
         return span
-    return replace(span, end_line=span.line, end_column=span.column + 1)
+    return span._replace(end_line=span.line, end_column=span.column + 1)

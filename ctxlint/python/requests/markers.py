@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from ctxlint.prompt import Fault, Observation
 from ctxlint.python.flow.program import Program
@@ -15,11 +14,11 @@ from ctxlint.python.requests.marks import marks
 def observations(program: Program) -> Iterator[Observation]:
     for mark, value in marks(program):
         if found := list(on_every_item(mark, [value])):
-            loops = tuple(dict.fromkeys(replace(each.span, label="the loop") for each in found))
+            loops = tuple(dict.fromkeys(each.span._replace(label="the loop") for each in found))
             yield Observation(Fault.MARKS_EVERY_ITEM, mark.span, found[0].code, loops)
         elif removal := removal_after(mark):
-            related = replace(removal.span, label="removed here")
+            related = removal.span._replace(label="removed here")
             yield Observation(Fault.MARKER_REMOVED, mark.span, related=(related,))
         elif not is_cleaned(mark) and (uses := piles_up(mark)):
-            called = tuple(replace(use.span, label="called here") for use in uses[1:])
+            called = tuple(use.span._replace(label="called here") for use in uses[1:])
             yield Observation(Fault.MARKERS_PILE_UP, mark.span, related=called)

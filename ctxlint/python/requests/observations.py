@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from ctxlint.prompt import Fault, Observation
 from ctxlint.python.facts import model
@@ -36,7 +35,7 @@ def whole_tool_results(program: Program) -> Iterator[Observation]:
             content = part(result, Access.KEY, "content")
             read = (call for call in calls.calls_among(map(anchor, graph.leaves(content))))
             if call := next((each for each in read if calls.role(each) in ("read", "fetch")), None):
-                related = replace(call.span, label="it is read here")
+                related = call.span._replace(label="it is read here")
                 yield Observation(Fault.WHOLE_TOOL_RESULT, result.span, call.code, (related,))
 
 
@@ -125,7 +124,7 @@ def _orphaning_cuts(built: Assembled) -> Iterator[Observation]:
             and s.define.key[0] <= span.line <= s.define.last_line
         )
         if not any(_looks_at_roles(scope, span.line) for scope in around):
-            sent = replace(built.request.span, label="the request is sent here")
+            sent = built.request.span._replace(label="the request is sent here")
             yield Observation(Fault.CUT_ORPHANS_RESULT, span, cause.what, (sent,))
 
 
@@ -225,5 +224,5 @@ def _dropped_compaction(built: Assembled) -> Iterator[Observation]:
             and not any("content" in each for each in keys)
             and isinstance(reply.node, Ref)
         ):
-            related = replace(switches[0].span, label="compaction is turned on here")
+            related = switches[0].span._replace(label="compaction is turned on here")
             yield Observation(Fault.COMPACTION_DROPPED, reply.node.span, related=(related,))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from ctxlint.prompt import Cause, Confidence, Kind
 from ctxlint.python.facts import model
@@ -74,7 +73,7 @@ def causes_of(trails: list[Trail]) -> list[Cause]:
     # One history has one cure. A cut by count comes before one by size, which is met later.
     ranked = sorted(found.values(), key=lambda cause: (cause.is_weak, "[" not in cause.what))
     also = [
-        replace(each.source, label="it is cut here too") for each in ranked[1:] if not each.is_weak
+        each.source._replace(label="it is cut here too") for each in ranked[1:] if not each.is_weak
     ]
     return [first._replace(path=(*also, *first.path)) for first in ranked[:1]]
 
