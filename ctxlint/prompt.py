@@ -122,6 +122,14 @@ class Observation(NamedTuple):
     related: tuple[Span, ...] = ()
 
 
+class Collection(NamedTuple):
+    """All that the analysis of a project's Python gives."""
+
+    requests: tuple[Request, ...]
+    observations: tuple[Observation, ...]
+    texts: tuple[Span, ...]  # Where the prose of the prompts is written.
+
+
 _ASIDES = frozenset({
     "examples", "example", "cookbook", "samples", "scripts", "evals", "eval", "benchmarks", "docs",
 })  # fmt: skip

@@ -1,15 +1,18 @@
 """The front end's entry points: every request that a project's Python makes."""
 
+from __future__ import annotations
+
 import sys
+from typing import TYPE_CHECKING
 
 from ctxlint.markdown.prompt_text import PromptText
 from ctxlint.project.files import Project, per_project
-from ctxlint.prompt import Fault, NotFollowed, Observation, Request
-from ctxlint.python.flow.program import Program
-from ctxlint.python.libraries.tables import roles
-from ctxlint.python.requests.collection import Collection, collect
-from ctxlint.python.text.datafiles import load
+from ctxlint.prompt import Collection, Fault, NotFollowed, Observation, Request
+from ctxlint.python.reuse import reused_collection
 from ctxlint.python.text.prose import texts_of
+
+if TYPE_CHECKING:
+    from ctxlint.python.facts.store import FactStore
 
 # Each call, branch and addition on a value's way takes a few frames.
 _STACK_FRAMES = 10_000
@@ -37,7 +40,13 @@ def not_followed(project: Project) -> tuple[NotFollowed, ...]:
 @per_project
 def _analysed(project: Project) -> Collection:
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _STACK_FRAMES))
-    program = Program(project, roles(), load)
-    found = collect(program)
-    program.store.save()
-    return found
+    return reused_collection(project, _analyse)
+
+
+def _analyse(project: Project, store: FactStore) -> Collection:
+    from ctxlint.python.flow.program import Program
+    from ctxlint.python.libraries.tables import roles
+    from ctxlint.python.requests.collection import collect
+    from ctxlint.python.text.datafiles import load
+
+    return collect(Program(project, store, roles(), load))

@@ -12,6 +12,7 @@ from ctxlint.python.facts.model import ABSENT, MUTATORS, RECEIVER, Body, Call, F
 
 Variables = dict[str, int]
 _NOWHERE = (0, 0, 0, 0)
+_KEYWORDS = {ast.ClassDef: "class ", ast.FunctionDef: "def ", ast.AsyncFunctionDef: "async def "}
 _UNCHANGEABLE = (model.Const, model.Operation, model.Define, model.Import)
 
 
@@ -70,6 +71,9 @@ class Recorder:
         is_class = isinstance(node, ast.ClassDef)
         fact = model.Define(name, key, node.end_lineno, is_class, decorators, bases)
         index = self.add(fact, node)
+        if not isinstance(node, ast.Lambda):  # Its place is its header, as far as the name.
+            width = len(_KEYWORDS[type(node)]) + len(name.encode())
+            self.positions[index] = (*key, node.lineno, node.col_offset + width)
         if inner := self._lower_inner(node):
             self._inner[index] = inner
         return index

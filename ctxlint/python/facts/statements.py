@@ -17,13 +17,18 @@ _TRANSPARENT = frozenset({"Optional", "Union", "Annotated", "Final", "ClassVar"}
 Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 
 
-def lower_body(node: ast.Module | ast.ClassDef | Function, bodies: dict[Key, Body]) -> Body:
-    """Return a body. Those of its lambdas, and of a function's inner functions, join `bodies`."""
+def lower_body(
+    node: ast.Module | ast.ClassDef | Function, bodies: dict[Key, Body], may_yield: bool
+) -> Body:
+    """Return a body. Those of its lambdas, and of a function's inner functions, join `bodies`.
+
+    Without `may_yield`, the search for generators is spared.
+    """
 
     def lower_inner(inner: Any) -> Body | None:
         if not isinstance(node, Function) and not isinstance(inner, ast.Lambda):
             return None
-        body = bodies[inner.lineno, inner.col_offset] = lower_body(inner, bodies)
+        body = bodies[inner.lineno, inner.col_offset] = lower_body(inner, bodies, may_yield)
         return body
 
     out = Recorder(lower_inner)
@@ -36,7 +41,7 @@ def lower_body(node: ast.Module | ast.ClassDef | Function, bodies: dict[Key, Bod
         first = node.body[0] if node.body else None
         if isinstance(first, ast.Expr) and isinstance(first.value, ast.Constant):
             docstring = lower(first.value, out)
-        if isinstance(node, Function) and YIELDED in _written(node.body):
+        if may_yield and isinstance(node, Function) and YIELDED in _written(node.body):
             out.variables[YIELDED] = out.add(model.Sequence("list", ()), node)
         _block(node.body, out)
     if not out.has_left:

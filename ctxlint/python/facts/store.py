@@ -1,6 +1,6 @@
-"""Keeps each file's facts between runs, under the file's content."""
+"""A project's Python files, with their facts kept between runs under each file's content."""
 
-from hashlib import sha256
+from functools import cached_property
 
 from ctxlint.project.files import Project
 from ctxlint.project.python_files import python_files
@@ -12,23 +12,35 @@ _ENTRY = "python-facts"
 
 class FactStore:
     def __init__(self, project: Project) -> None:
-        self._cache = project.cache
-        self._known: dict[bytes, dict[Key, bytes]] = project.cache.load(_ENTRY) or {}
-        self._current: dict[bytes, dict[Key, bytes]] = {}
-        self._keys: dict[str, bytes] = {}
         self._project = project
-        self.files = {path: self.open(path) for path in python_files(project).analysed}
+        self._known: dict[bytes, dict[Key, bytes]] = project.cache.load(_ENTRY) or {}
+        self.asked: set[bytes] = set()  # The words that files were searched for.
+        self.opened: dict[str, SourceFile] = {}  # With the tests and the like that are imported.
+        self._by_word: dict[str, list[SourceFile]] = {}
+
+    @cached_property
+    def analysed(self) -> list[SourceFile]:
+        return [self.open(path) for path in python_files(self._project).analysed]
 
     def open(self, path: str) -> SourceFile:
-        stored: dict[Key, bytes] = {}
-        if self._cache.folder is not None:
-            key = self._keys[path] = sha256(self._project.data(path) or b"").digest()[:16]
-            stored = self._current.setdefault(key, self._known.get(key, {}))
-        return SourceFile(path, self._project, stored)
+        if path not in self.opened:
+            file = self.opened[path] = SourceFile(path, self._project, self.asked)
+            if self._known:
+                file.stored = self._known.get(file.key, {})
+        return self.opened[path]
+
+    def files_with(self, name: str) -> list[SourceFile]:
+        """Return the analysed files that might use a name."""
+        if name not in self._by_word:
+            self.asked.add(word := name.encode(errors="replace"))
+            self._by_word[name] = [file for file in self.analysed if word in file.words]
+        return self._by_word[name]
 
     def save(self) -> None:
-        new = {path: self.files[path].new_bodies() for path in self._keys if path in self.files}
-        if any(new.values()):
-            for path, bodies in new.items():
-                self._current[self._keys[path]].update(bodies)
-            self._cache.store(_ENTRY, {key: held for key, held in self._current.items() if held})
+        if self._project.cache.folder is None:
+            return
+        files = self.opened.values()
+        new = [file.new_bodies() for file in files]
+        if any(new):
+            held = {f.key: f.stored | bodies for f, bodies in zip(files, new, strict=True)}
+            self._project.cache.store(_ENTRY, {key: each for key, each in held.items() if each})

@@ -63,8 +63,7 @@ def is_widely_used(scope: Scope) -> bool:
     """Tell whether so many places name a function or class that no one of them says much."""
     named = scope.owner if scope.name == "__init__" and scope.owner else scope
     files = scope.program.files_with(named.name) if named.is_class else _files(scope)
-    call = f"{named.name}(".encode(errors="replace")
-    return sum(file.data.count(call) for file in files) > _WIDELY_USED
+    return sum(file.count(f"{named.name}(") for file in files) > _WIDELY_USED
 
 
 def telling_callers(scope: Scope) -> tuple[Frame, ...]:
@@ -83,9 +82,7 @@ def is_unused(scope: Scope) -> bool:
     users = program.scopes_using(program.files_with(scope.name), scope.name, spellings.ANY)
     facts = (fact for each in users for fact in each.body.facts if type(fact) is not model.Define)
     is_named = any(scope.name in (getattr(f, "name", ""), getattr(f, "value", "")) for f in facts)
-    return not is_named and not any(
-        scope.name in each.body.variables for each in users if each.is_class
-    )
+    return not is_named and not any(each.variable(scope.name) for each in users if each.is_class)
 
 
 @remembered(())
@@ -115,8 +112,7 @@ def uses(
     users = within or program.scopes_using(files, name, use)
     for scope in users:
         yield from uses_in(scope, name)
-    word = name.encode(errors="replace")
-    renamed = {new.decode() for file in files for old, new in file.aliases if old == word != new}
+    renamed = {new for file in files for new in file.aliases_of(name)}
     renamed.update(alias for scope in users for alias in _other_names(scope, name))
     for alias in sorted(renamed):
         for scope in program.scopes_using(program.files_with(alias), alias, use):
@@ -196,7 +192,7 @@ def _is_variable(ref: Ref, names: set[str]) -> bool:
 
 def _indirect_calls(scope: Scope) -> Iterator[Ref]:
     """Yield the calls that may reach a function without its name: `getattr`'s, and a factory's."""
-    if scope.owner and b"getattr" in scope.file.words:
+    if scope.owner and scope.file.has("getattr"):
         for each in scope.program.scopes_using([scope.file], "getattr", spellings.CALLED):
             yield from (
                 call
@@ -260,8 +256,7 @@ def _files(scope: Scope) -> list[SourceFile]:
         return files
     stem = scope.file.path.removesuffix(".py").removesuffix("/__init__").rpartition("/")[2]
     names = [each.name for each in classes.relatives(scope.owner)] if scope.owner else [stem]
-    words = {name.encode(errors="replace") for name in names}
-    return [file for file in files if file is scope.file or not words.isdisjoint(file.words)]
+    return [file for file in files if file is scope.file or file.has(*names)]
 
 
 _NAMED = frozenset({model.Name, model.Attribute, model.Import, model.Define, model.Parameter})

@@ -134,9 +134,10 @@ def role(call: Ref) -> str:
 def targets(call: Ref) -> Nodes:
     """Return the project's functions and classes that a call may reach."""
     found = callable_parts(graph.leaves(call.at(call.fact.callee)))
-    is_abstract = all(isinstance(each, Function) and is_stub(each.scope) for each in found)
     holder, name = receiver(call), method_name(call)
-    if not is_abstract or not holder or name in BUILT_IN_METHODS or name.startswith("__"):
+    if not holder or name in BUILT_IN_METHODS or name.startswith("__"):
+        return found
+    if not all(isinstance(each, Function) and is_stub(each.scope) for each in found):
         return found
     library = library_name(call)
     if role(call) or (library and not library.startswith(_DYNAMIC)):
@@ -293,8 +294,7 @@ def is_open(call: Ref) -> bool:
 
 def _methods_named(program: Program, name: str) -> list[Scope]:
     if (key := (_methods_named, name)) not in program.known:
-        header = f"def {name}(".encode(errors="replace")
-        files = [file for file in program.files_with(name) if header in file.data]
+        files = [file for file in program.files_with(name) if file.holds(f"def {name}(")]
         few = files if len(files) <= _FEW_DEFINITIONS else []
         scopes = program.scopes_using(few, name, spellings.DEFINED)
         program.known[key] = [each for each in scopes if each.name == name and each.is_function]

@@ -52,10 +52,7 @@ def library_bases(cls: Scope) -> list[str]:
 @remembered(())
 def subclasses(cls: Scope) -> tuple[Scope, ...]:
     program = cls.program
-    word = cls.name.encode(errors="replace")
-    lines = (
-        (f, n) for f in program.files_with(cls.name) for n, bases in f.headers if word in bases
-    )
+    lines = ((f, n) for f in program.files_with(cls.name) for n in f.lines_extending(cls.name))
     named = (each for file, line in lines for each in _classes_at(program.module(file.path), line))
     direct = [each for each in named if each is not cls and cls in ancestry(each)]
     return tuple(dict.fromkeys(each for sub in direct for each in (sub, *subclasses(sub))))
@@ -68,8 +65,8 @@ def relatives(cls: Scope) -> tuple[Scope, ...]:
 def declared(cls: Scope, name: str, skip: int = 0) -> Ref | None:
     """Return what the body of a class, or of the first base that has it, binds to a name."""
     for each in ancestry(cls)[skip:]:
-        if name in each.body.variables:
-            return each.root.ref(each.body.variables[name])
+        if found := each.variable(name):
+            return found
     return None
 
 
@@ -80,8 +77,7 @@ def method(cls: Scope, name: str) -> Scope | None:
 
 def overrides(cls: Scope, name: str) -> list[Ref]:
     """Return what subclasses bind to a name instead."""
-    word = name.encode(errors="replace")
-    holders = (each for each in subclasses(cls) if word in each.file.words)
+    holders = (each for each in subclasses(cls) if each.file.has(name))
     return list(dict.fromkeys(filter(None, (declared(each, name) for each in holders))))
 
 

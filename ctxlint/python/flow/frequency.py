@@ -77,7 +77,7 @@ class RequestPath:
             return "conversation" if type(top.fact) is model.Call and ref is not top else "process"
         if not scope.is_function and not local.loops_around(top):
             # A Streamlit script runs again for each message.
-            return "request" if _is_streamlit(scope) and self.sites_in(scope) else "process"
+            return "request" if scope.imports("streamlit") and self.sites_in(scope) else "process"
         if sites := self.sites_in(scope):
             return _most(self._beside(top, site) for site in sites)
         if scope.name in CONSTRUCTORS:
@@ -129,10 +129,6 @@ class RequestPath:
 
 def _most(changes: Iterable[Change]) -> Change:
     return max(changes, key=CHANGES.index)
-
-
-def _is_streamlit(module: Scope) -> bool:
-    return any(type(f) is model.Import and f.module == "streamlit" for f in module.body.facts)
 
 
 def _is_default(ref: Ref) -> bool:

@@ -15,6 +15,7 @@ from ctxlint.python.facts.model import ABSENT, MUTATORS, RECEIVER
 from ctxlint.python.flow import calls, local, members, origins, variables
 from ctxlint.python.flow.conditions import truth
 from ctxlint.python.flow.nodes import (
+    UNKNOWN,
     Access,
     Carried,
     Digest,
@@ -28,32 +29,44 @@ from ctxlint.python.flow.nodes import (
     anchor,
     fact_of,
     part,
-    remembered,
 )
 
 _OPEN_FACTS = (model.Parameter, model.LoopItem)
 _ROLE = model.Const("role")
 
 
-@remembered(())
 def step(node: Node) -> Nodes | None:
-    """Return the nodes whose value this one is, or None for a leaf."""
-    if type(node) is Ref:
-        follow = _STEPS.get(type(node.fact))
-        return follow(node) if follow else None
-    return members.step_part(node) if type(node) is Part else None
+    """Return the nodes whose value this one is, or None for a leaf. A cycle gets no nodes."""
+    if type(node) is not Ref and type(node) is not Part:
+        return None
+    found: Nodes | None = node.following
+    if found is UNKNOWN:
+        node.following = ()
+        if type(node) is Ref:
+            follow = _STEPS.get(type(node.fact))
+            found = follow(node) if follow else None
+        elif type(node) is Part:
+            found = members.step_part(node)
+        node.following = found
+    return found
 
 
-@remembered(())
 def leaves(node: Node) -> Nodes:
-    if step(node) is None:
+    if type(node) is not Ref and type(node) is not Part:
         return (node,)
-    found: dict[Node, None] = {}
+    if node.leaves is None:
+        node.leaves = ()
+        node.leaves = (node,) if step(node) is None else _leaves_beyond(node)
+    return node.leaves
+
+
+def _leaves_beyond(node: Node) -> Nodes:
+    found: list[Node] = []
     seen, pending = {node}, [node]
     while pending:
         following = step(each := pending.pop())
         if following is None:
-            found[each] = None
+            found.append(each)
             continue
         for other in reversed(following):
             if other not in seen:

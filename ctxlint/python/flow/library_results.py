@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from ctxlint.python.facts import model
 from ctxlint.python.flow import calls, classes, graph, local, members
 from ctxlint.python.flow.nodes import (
@@ -88,7 +90,8 @@ def _methods_spelt_like(holder: Node, name: Node) -> list[str]:
         text for text in map(graph.constant, starts) if isinstance(text, str) and text.strip("_")
     )
     own = (each for kind in classes.types_of(holder) for each in classes.ancestry(kind.cls))
-    return [name for cls in own for name in cls.body.variables if name.startswith(prefixes)]
+    holding = (cls for cls in own if [p for p in prefixes if cls.file.lines_matching(re.escape(p))])
+    return [name for cls in holding for name in cls.body.variables if name.startswith(prefixes)]
 
 
 def _default_value(call: Ref) -> Nodes | None:

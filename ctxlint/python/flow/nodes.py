@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 N = TypeVar("N")
-_UNKNOWN = object()
+UNKNOWN = object()
 
 
 class Node:
@@ -38,8 +38,8 @@ def remembered(cycle_value: Any) -> Callable[[Callable[[N], T]], Callable[[N], T
         @wraps(work)
         def once(subject: Any) -> T:
             known = subject.known
-            result: T = known.get(work, _UNKNOWN)
-            if result is _UNKNOWN:
+            result: T = known.get(work, UNKNOWN)
+            if result is UNKNOWN:
                 known[work] = cycle_value
                 result = known[work] = work(subject)
             return result
@@ -52,15 +52,22 @@ def remembered(cycle_value: Any) -> Callable[[Callable[[N], T]], Callable[[N], T
 class Ref(Node):
     """An expression, in one frame."""
 
-    __slots__ = ("fact", "frame", "index", "scope")
+    __slots__ = ("fact", "following", "frame", "index", "leaves", "scope")
 
     def __init__(self, frame: Frame, index: int) -> None:
         self.known = {}
+        # `graph.py` keeps its two answers here. They are asked for too often to use `known`.
+        self.following: Any = UNKNOWN
+        self.leaves: Nodes | None = None
         self.frame, self.index, self.scope = frame, index, frame.scope
         self.fact: Any = frame.body.facts[index]
 
     def at(self, index: int) -> Ref:
-        return self.frame.refs.get(index) or self.frame.ref(index)
+        frame = self.frame
+        found = frame.refs.get(index)
+        if found is None:
+            found = frame.refs[index] = frame.ref(index) if frame.loop else Ref(frame, index)
+        return found
 
     @property
     def span(self) -> Span:
@@ -84,12 +91,14 @@ class Access(IntEnum):  # Hashed far faster than a plain `Enum`.
 class Part(Node):
     """An attribute or item of another node."""
 
-    __slots__ = ("access", "base", "depth", "key")
+    __slots__ = ("access", "base", "depth", "following", "key", "leaves")
 
     def __init__(self, base: Node, access: Access, key: Any) -> None:
         self.known = {}
+        self.following: Any = UNKNOWN
+        self.leaves: Nodes | None = None
         self.base, self.access, self.key = base, access, key
-        self.depth: int = base.depth + 1 if isinstance(base, Part) else 1
+        self.depth: int = base.depth + 1 if type(base) is Part else 1
 
     def __repr__(self) -> str:
         return f"{self.base!r}/{self.key if self.key is not None else self.access.name}"
@@ -354,4 +363,4 @@ def context_of(node: Node) -> object:
 
 
 def fact_of(node: Node | None) -> Any:
-    return node.fact if isinstance(node, Ref) else None
+    return node.fact if type(node) is Ref else None

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import posixpath
-import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
@@ -11,8 +10,9 @@ from typing import Any
 
 from ctxlint.project.files import Project
 from ctxlint.python.facts.files import SourceFile
-from ctxlint.python.facts.model import MODULE, Body, Define, Key
+from ctxlint.python.facts.model import MODULE, Body, Define, Import, Key
 from ctxlint.python.facts.store import FactStore
+from ctxlint.python.flow import spellings
 from ctxlint.python.flow.nodes import External, Field, Frame, Instance, Nodes, Ref
 
 # A real prompt takes a few thousand. Calls that double at each level would take for ever.
@@ -76,6 +76,19 @@ class Scope:
             self._children[define.key] = Scope(self.program, self.file, self, define)
         return self._children[define.key]
 
+    def variable(self, name: str) -> Ref | None:
+        """Return what the body of a module or class binds to a name."""
+        self.file.looked_up.add(name)
+        at = self.body.variables.get(name)
+        return None if at is None else self.root.ref(at)
+
+    def imports(self, package: str) -> bool:
+        """Tell whether the module around this imports a package, or something from it."""
+        if not self.file.has(package) or not self.file.lines_using(package, spellings.IMPORTED):
+            return False
+        found = (fact.module for fact in self.module.body.facts if type(fact) is Import)
+        return any(name.partition(".")[0] == package for name in found)
+
     def refs(self, kind: type) -> list[Ref]:
         """Return the facts of one kind, in the root frame."""
         ref = self.root.ref
@@ -99,12 +112,17 @@ class Scope:
 
 class Program:
     def __init__(
-        self, project: Project, roles: Mapping[str, str], load: Callable[[Ref], Nodes]
+        self,
+        project: Project,
+        store: FactStore,
+        roles: Mapping[str, str],
+        load: Callable[[Ref], Nodes],
     ) -> None:
         self.project = project
         self.roles = roles  # What each library call does, by its name.
         self.load = load  # Returns the data that a call such as `yaml.safe_load(...)` reads.
-        self.store = FactStore(project)
+        self.store = store
+        self.files_with = store.files_with
         self.unknown = External()
         self.known: dict[Any, Any] = {}
         self.frames = 0
@@ -112,7 +130,6 @@ class Program:
         self.sends: set[object] = set()  # The places of those calls.
         self._modules: dict[str, Scope] = {}
         self._externals: dict[str, External] = {}
-        self._by_word: dict[str, list[SourceFile]] = {}
 
     def count_frame(self) -> None:
         self.frames += 1
@@ -124,32 +141,22 @@ class Program:
 
     def module(self, path: str) -> Scope:
         if path not in self._modules:
-            file = self.store.files.get(path) or self.store.open(path)
-            self._modules[path] = Scope(self, file, None, None)
+            self._modules[path] = Scope(self, self.store.open(path), None, None)
         return self._modules[path]
-
-    def files_with(self, word: str) -> list[SourceFile]:
-        if word not in self._by_word:
-            wanted = word.encode(errors="replace")
-            self._by_word[word] = [f for f in self.store.files.values() if wanted in f.words]
-        return self._by_word[word]
 
     def scopes_matching(self, files: Iterable[SourceFile], *patterns: str) -> list[Scope]:
         """Return the scopes that hold a pattern. It only saves parsing: their facts decide.
 
         A pattern is fastest if it starts with plain letters.
         """
-        compiled = [re.compile(each.encode(errors="replace")) for each in patterns]
         places = (
             (file, line)
             for file in files
-            for line in sorted({n for each in compiled for n in file.lines_matching(each)})
+            for line in sorted({n for each in patterns for n in file.lines_matching(each)})
         )
         return self._scopes_at(places)
 
-    def scopes_using(
-        self, files: Iterable[SourceFile], name: str, use: re.Pattern[bytes]
-    ) -> list[Scope]:
+    def scopes_using(self, files: Iterable[SourceFile], name: str, use: str) -> list[Scope]:
         """Like `scopes_matching`, for a name that is used in one of the ways in `spellings.py`."""
         return self._scopes_at(
             (file, line) for file in files for line in file.lines_using(name, use)

@@ -28,8 +28,8 @@ def module_variable(module: Scope, name: str) -> Nodes:
     key = module_variable, name
     if key not in module.known:
         module.known[key] = ()
-        if name in module.body.variables:
-            found = _with_writes(module.root.ref(module.body.variables[name]), module, name)
+        if value := module.variable(name):
+            found = _with_writes(value, module, name)
         else:
             starred = (module_variable(each, name) for each in _star_imports(module))
             found = next(filter(None, starred), ())

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ctxlint.python.facts import model
 from ctxlint.python.facts.model import ABSENT
 from ctxlint.python.flow import classes, graph, spellings, variables
-from ctxlint.python.flow.nodes import Field, Ref, remembered
+from ctxlint.python.flow.nodes import Field, Ref, fact_of, remembered
 from ctxlint.python.flow.program import Scope
 
 CONSTRUCTORS = ("__init__", "__post_init__", "model_post_init")
@@ -64,8 +64,7 @@ def _is_on_self(owner: Ref) -> bool:
 
 
 def _by_methods(field: Field) -> Iterator[Write]:
-    word = field.name.encode(errors="replace")
-    family = [each for each in classes.relatives(field.owner) if word in each.file.words]
+    family = [each for each in classes.relatives(field.owner) if each.file.has(field.name)]
     files = dict.fromkeys(each.file for each in family)
     for scope in field.owner.program.scopes_using(files, field.name, spellings.FIELD_WRITTEN):
         around: Scope | None = scope
@@ -80,8 +79,8 @@ def _from_outside(field: Field) -> Iterator[Write]:
     files = program.files_with(field.name)
     is_rare = len(files) <= _COMMON
     if not is_rare:
-        names = {each.name.encode(errors="replace") for each in family}
-        files = [file for file in files if not names.isdisjoint(file.words)]
+        names = [each.name for each in family]
+        files = [file for file in files if file.has(*names)]
     for scope in program.scopes_using(files, field.name, spellings.OTHERS_FIELD_WRITTEN):
         for store, write in _stores(scope, field.name):
             if store.owner == ABSENT or _is_on_self(owner := scope.root.ref(store.owner)):
@@ -106,7 +105,6 @@ def _to_variable(field: Field) -> Iterator[Write]:
         files = owner.program.files_with(name) if is_empty else [owner.file]
         scopes = owner.program.scopes_using(files, name, spellings.VARIABLE_WRITTEN)
     for scope in scopes:
-        held = scope.module.body.variables.get(name)
-        is_imported = held is not None and type(scope.module.body.facts[held]) is model.Import
+        is_imported = type(fact_of(scope.module.variable(name))) is model.Import
         if scope.module is owner.module or is_imported:
             yield from (write for store, write in _stores(scope, name) if store.owner == ABSENT)

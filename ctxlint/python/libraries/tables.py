@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from functools import cache
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from ctxlint.data import load_yaml
 from ctxlint.project.python_settings import PythonSettings
 from ctxlint.prompt import Change, Kind
 
 
-@dataclass(frozen=True)
-class Sink:
+class Sink(NamedTuple):
     """A call that sends a prompt. `sinks.yaml` describes each field."""
 
     sdk: str
@@ -29,13 +27,12 @@ class Sink:
     switches: tuple[str, ...] = ()
     api: Literal["", "chat", "responses"] = ""
     agent: bool = False
-    clocks: Mapping[str, Change] = field(default_factory=dict, hash=False)
+    clocks: Mapping[str, Change] = {}
     clock_format: str = ""
-    displaced: Mapping[str, str] = field(default_factory=dict, hash=False)
+    displaced: Mapping[str, str] = {}
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(NamedTuple):
     """A call whose result changes by itself."""
 
     what: str

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -148,7 +147,7 @@ def _context(layout: Layout, trails: list[Trail]) -> Context:
         else origins.NEAR_COST + 1
     )
     return Context(
-        settings, draft.route, path, frozenset(question), frozenset(histories), is_fixed, reach
+        settings, draft.route, path, frozenset(question), frozenset(histories), is_fixed, {}, reach
     )
 
 
@@ -200,7 +199,7 @@ def _tool_segments(
     if of_list:
         yield Segment("tools", "", of_list[0].entry or span, tuple(of_list))
     known = [tool for tool in laid_out if tool.data]
-    near = replace(context, reach=origins.NEAR_COST)
+    near = context._replace(reach=origins.NEAR_COST)
     for number, tool in enumerate(known):
         holes = (
             p for p in tool.pieces if isinstance(p, Hole) and (p.entry or p.probe is Probe.ORDER)
@@ -224,7 +223,7 @@ def _message_segments(layout: Layout, context: Context, trails: list[Trail]) -> 
     last_marked = max(
         (at for at, turn in enumerate(others) if any(b.marker for b in turn.blocks)), default=-1
     )
-    near = replace(context, reach=origins.NEAR_COST)
+    near = context._replace(reach=origins.NEAR_COST)
     for number, turn in enumerate(others):
         if turn.history:
             causes = (

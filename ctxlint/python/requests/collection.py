@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 from ctxlint.progress import report_progress
-from ctxlint.prompt import Observation, Request, is_aside
+from ctxlint.prompt import Collection, Request, is_aside
 from ctxlint.python.facts import model
 from ctxlint.python.flow import graph
 from ctxlint.python.flow.nodes import Node, Ref, place_of
@@ -19,16 +18,9 @@ from ctxlint.python.requests.marks import marks
 from ctxlint.python.requests.sinks import sdk_drafts
 from ctxlint.python.requests.wrappers import through_wrappers
 from ctxlint.python.text.pieces import Literal, Piece, Probe
-from ctxlint.source import Span
 
 _SURENESS = {"sdk": 2, "shape": 1, "name": -1}
 _PROSE, _A_PROMPT, _A_MAIN_PROMPT = 12, 60, 500  # Characters.
-
-
-class Collection(NamedTuple):
-    requests: tuple[Request, ...]
-    observations: tuple[Observation, ...]
-    texts: tuple[Span, ...]  # Where the prose of the prompts is written.
 
 
 def collect(program: Program) -> Collection:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from ctxlint.findings import quote
 from ctxlint.project.python_settings import PythonSettings
@@ -22,25 +22,23 @@ from ctxlint.source import Span
 _MOST_STEPS = 6
 
 
-@dataclass(frozen=True)
-class Context:
+class Context(NamedTuple):
     settings: PythonSettings
     route: Route
     path: RequestPath
     question: frozenset[Node]  # What the newest user message is made from.
     history: frozenset[Node]  # The lists of earlier messages.
     has_fixed_messages: bool  # Every message is known text, so the system text holds the input.
+    searched: dict[object, set[object]]  # The nodes that were reached from each hole's place.
     reach: int = MAX_COST  # The highest cost of a path that is worth following.
     is_gate: bool = False  # The hole is a condition on a tool, not text.
-    searched: dict[object, set[object]] = field(default_factory=dict)  # By each hole's place.
 
 
 def is_decorated(kind: str, scope: Scope) -> bool:
     names = scope.define.decorators if scope.define else ()
     if kind == "handler":
         # A handler is registered, as with `@app.get`. A program's command runs only once.
-        imported = (fact.module for fact in scope.module.body.facts if type(fact) is model.Import)
-        is_program = names and not {"typer", "click"}.isdisjoint(imported)
+        is_program = names and (scope.imports("typer") or scope.imports("click"))
         names = tuple(
             n for n in names if ("." in n or "_" in n) and not (is_program and "command" in n)
         )

@@ -34,7 +34,7 @@ _CARRIERS = (model.Sequence, model.Choice, model.LoopStart, model.LoopEnd, model
 
 def system_messages(program: Program) -> Iterator[Ref]:
     """Yield each expression that makes a system message."""
-    for scope in program.scopes_matching(program.store.files.values(), *_MESSAGES):
+    for scope in program.scopes_matching(program.store.analysed, *_MESSAGES):
         facts = scope.body.facts
         marks = {at for at, fact in enumerate(facts) if _names_the_role(fact)}
         for at, fact in enumerate(facts) if marks else ():

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from ctxlint.prompt import Evidence
 from ctxlint.python.facts import model
 from ctxlint.python.facts.model import ABSENT
 from ctxlint.python.flow import calls, graph, local, variables
@@ -36,7 +37,7 @@ def named_drafts(program: Program) -> Iterator[Draft]:
     """Yield what a keyword, key, attribute, variable or function calls system text."""
     endings = "|".join(sorted({each[-1] for each in phrases("system")}))
     named = (rf"{start}(?i:(?:tem)?_?(?:{endings})){_USED}" for start in ("ys", "YS"))
-    for scope in program.scopes_matching(program.store.files.values(), *named, *_AGENTS):
+    for scope in program.scopes_matching(program.store.analysed, *named, *_AGENTS):
         for ref in scope.refs(model.Call):
             yield from _of_call(ref)
         yield from _of_functions(scope)
@@ -72,17 +73,15 @@ def named_drafts(program: Program) -> Iterator[Draft]:
 
 def tool_drafts(program: Program) -> Iterator[Draft]:
     """Yield the lists and schemas of tools that are put together for other code to send."""
-    with_sets = [file for file in program.files_with("set") if b"_tools(" in file.data]
+    with_sets = [file for file in program.files_with("set") if file.holds("_tools(")]
     for scope in program.scopes_matching(with_sets, r"def \w+_tools\("):
         has_set = scope.is_function and model.Name("set") in scope.body.facts
         if has_set and scope.parent and suggests("tool-maker", scope.name):
             result = scope.root.ref(scope.body.result)
-            place = next(ref for ref in scope.parent.refs(model.Define) if ref.fact is scope.define)
+            place = _definition_of(scope)
             yield Draft(place, "name", tools=(result,), is_conversation=True, builder=scope)
     files = [
-        file
-        for file in program.files_with("required")
-        if "tool" in file.path and b"set" in file.words
+        file for file in program.files_with("required") if "tool" in file.path and file.has("set")
     ]
     for scope in program.scopes_matching(files, _SCHEMA):
         for ref in scope.refs(model.Mapping):
@@ -158,19 +157,28 @@ def _edits_of_the_first_message(scope: Scope) -> Iterator[Draft]:
 
 
 def _of_functions(scope: Scope) -> Iterator[Draft]:
+    """A search finds a hook's decorator in the scope around it, and a name in the function."""
     for each in scope.inner:
-        is_hook = any(suggests("system-hook", name) for name in each.decorators)
-        is_named = _is_system_name(each.name) and not re.match(
-            r"_*(?:set|add|append|update|inject)_", each.name
+        if any(suggests("system-hook", name) for name in each.decorators):
+            yield from _of_function(each, "shape")
+    is_setter = re.match(r"_*(?:set|add|append|update|inject)_", scope.name)
+    is_hook = any(suggests("system-hook", name) for name in scope.decorators)
+    if _is_system_name(scope.name) and not is_setter and not is_hook:
+        yield from _of_function(scope, "name")
+
+
+def _of_function(function: Scope, evidence: Evidence) -> Iterator[Draft]:
+    if function.parent and function.is_function and not calls.is_stub(function):
+        yield Draft(
+            _definition_of(function),
+            evidence,
+            system=(calls.result(function.root),),
+            is_conversation=True,
+            hook=function if evidence == "shape" else None,
+            builder=function,
         )
-        if each.is_function and (is_hook or is_named) and not calls.is_stub(each):
-            place = next(ref for ref in scope.refs(model.Define) if ref.fact is each.define)
-            result = calls.result(each.root)
-            yield Draft(
-                place,
-                "shape" if is_hook else "name",
-                system=(result,),
-                is_conversation=True,
-                hook=each if is_hook else None,
-                builder=each,
-            )
+
+
+def _definition_of(function: Scope) -> Ref:
+    assert function.parent
+    return next(ref for ref in function.parent.refs(model.Define) if ref.fact is function.define)

@@ -49,14 +49,7 @@ def other_tokenizer(program: Program, sent: list[Assembled]) -> Iterator[Observa
         program.files_with("tiktoken"), "get_encoding", "encoding_for_model"
     )
     users = (program.module(f.path) for name in _OTHER_PROVIDERS for f in program.files_with(name))
-    imported = (
-        fact.module
-        for each in users
-        if scopes
-        for fact in each.body.facts
-        if type(fact) is model.Import
-    )
-    if not any(name.partition(".")[0] in _OTHER_PROVIDERS for name in imported):
+    if scopes and not any(user.imports(name) for user in users for name in _OTHER_PROVIDERS):
         found = (
             call
             for scope in scopes
@@ -123,21 +116,20 @@ def _orphaning_cuts(built: Assembled) -> Iterator[Observation]:
             and s.file.path == span.path
             and s.define.key[0] <= span.line <= s.define.last_line
         )
-        if not any(_looks_at_roles(scope, span.line) for scope in around):
+        if not any(_looks_at_roles(scope) for scope in around):
             sent = built.request.span._replace(label="the request is sent here")
             yield Observation(Fault.CUT_ORPHANS_RESULT, span, cause.what, (sent,))
 
 
-def _looks_at_roles(scope: Scope, line: int) -> bool:
+def _looks_at_roles(scope: Scope) -> bool:
     tests = (
         ref
         for ref in scope.refs(model.Operation)
         if ref.fact.operator in ("Eq", "NotEq", "In", "NotIn")
     )
-    near = (ref for ref in tests if abs(ref.span.line - line) < 25)
     is_tested = any(
         {"tool", "tool_result", "user"} & set(local.constants(local.operands(ref)[-1]))
-        for ref in near
+        for ref in tests
     )
     return is_tested or any(
         suggests("repairing", calls.last_name(call)) for call in scope.refs(model.Call)
@@ -194,8 +186,8 @@ def _varying_settings(built: Assembled) -> Iterator[Observation]:
 
 
 def _dropped_compaction(built: Assembled) -> Iterator[Observation]:
-    given, words = built.draft.given, built.draft.anchor.scope.file.words
-    if words.isdisjoint((b"context_management", b"compaction")):
+    given = built.draft.given
+    if not built.draft.anchor.scope.file.has("context_management", "compaction"):
         return
     edits = (
         leaf

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from functools import partial
 
@@ -33,9 +32,9 @@ from ctxlint.python.requests.context import Context, cause_at, edited_at
 from ctxlint.python.text.pieces import Hole
 from ctxlint.source import Span
 
-_OTHER_SORTED = re.compile(
-    rb"""(?m)^(?:[^#\n"']|"[^"\n]*"|'[^'\n]*')*?"""  # Outside comments and strings.
-    rb"(?:\b(?:def|class)\s+sorted\b|(?<![\w.])sorted\b(?!\s*\())"
+_OTHER_SORTED = (
+    r"""(?m)^(?:[^#\n"']|"[^"\n]*"|'[^'\n]*')*?"""  # Outside comments and strings.
+    r"(?:\b(?:def|class)\s+sorted\b|(?<![\w.])sorted\b(?!\s*\())"
 )
 _TYPES = ("bool", "bytes", "dict", "float", "int", "list", "str")
 _FAR = 5  # The cost of a path.
@@ -225,7 +224,7 @@ def _target(trail: Trail, source: Ref, known: tables.Source) -> Span | None:
     if not target or not known.sortable or not _can_be_sorted(source, target):
         return None
     # Any other use of the name in the file may be a variable that hides the built-in.
-    return None if _OTHER_SORTED.search(target.scope.file.data) else target.span
+    return None if target.scope.file.matches(_OTHER_SORTED) else target.span
 
 
 def _is_use(ref: Ref) -> bool:

@@ -298,7 +298,7 @@ def _of_loop_item(item: Ref, context: Context) -> Seed | None:
 
 
 def _is_written_by_a_tool(program: Program, name: str) -> bool:
-    files = [file for file in program.files_with(name) if b"tool" in file.data]
+    files = [file for file in program.files_with(name) if file.holds("tool")]
     scopes = program.scopes_using(files, name, spellings.OTHERS_FIELD_WRITTEN)
     writers = (scope for scope in scopes if any(store.name == name for store in scope.body.stores))
     return any(is_decorated("tool", scope) for scope in writers)

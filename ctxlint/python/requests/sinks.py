@@ -27,6 +27,7 @@ from ctxlint.python.libraries.tables import Sink
 from ctxlint.python.requests.drafts import Draft
 
 _COMMON = 8  # Files. A name in more counts only beside the name of its package.
+_LONGEST_CALL = 600  # Characters between the name of a call and one of its keywords.
 _INCIDENTAL = re.compile(r"\.(?:__init__|with_\w+_response)\b")
 _PAYLOAD_KEYS = ("model", "anthropic_version")  # Bedrock takes the model beside the body.
 _HTTP = Sink(
@@ -52,14 +53,8 @@ def _importers(program: Program, sink: Sink) -> list[SourceFile]:
     found: list[SourceFile] = []
     for package in sink.packages:
         files = program.files_with(package)
-        classes = [f"class {name}".encode() for name in sink.calls]
         own = (file for file in files if f"/{package}/" in f"/{file.path}")
-        if not any(
-            each + end in file.data
-            for file in own
-            for each in classes
-            for end in (b":", b"(", b"[")
-        ):
+        if not any(file.matches(rf"class {name}[:(\[]") for file in own for name in sink.calls):
             found += (file for file in files if file.lines_using(package, spellings.IMPORTED))
     return found
 
@@ -102,25 +97,23 @@ def _uses(
     if path and path[-1].islower():
         # The client can come from anywhere, so the search is for the method.
         pattern = rf"{re.escape(path[-1])}\s*\.\s*(?:with_\w+\s*\.\s*)?{last}\b"
-        files = [file for file in files if path[-1].encode() in file.words]
+        files = [file for file in files if file.has(path[-1])]
         for scope in program.scopes_matching(files, pattern):
             yield from uses_in(scope, last)
         return
     if sink.needs:
-        keywords = (rf"{each}\s*=[^=]" for each in sink.needs)
-        for scope in program.scopes_matching(files if importers else (), *keywords):
+        call = rf"{last}\((?=(?s:.{{0,{_LONGEST_CALL}}}?)\b(?:{'|'.join(sink.needs)})\s*=[^=])"
+        files = [file for file in files if importers and file.has(*sink.needs)]
+        for scope in program.scopes_matching(files, call):
             yield from uses_in(scope, last)
         return
-    signs = {each.encode() for each in sink.signs if each.isidentifier()}
+    signs = [each for each in sink.signs if each.isidentifier()]
     if signs and sink.packages:
-        files = [file for file in files if not signs.isdisjoint(file.words)]
+        files = [file for file in files if file.has(*signs)]
     elif sink.packages:
         # The client may be made in one file and used in another, which then names the first.
-        stems = {
-            file.path[:-3].removesuffix("/__init__").rpartition("/")[2].encode()
-            for file in importers
-        }
-        near = [file for file in files if file in importers or not stems.isdisjoint(file.words)]
+        stems = {file.path[:-3].removesuffix("/__init__").rpartition("/")[2] for file in importers}
+        near = [file for file in files if file in importers or file.has(*stems)]
         files = near if len(near) <= _COMMON else [file for file in near if file in importers]
     yield from uses(program, last, files)
     if last[0].isupper():
@@ -175,8 +168,7 @@ def _has(given: Arguments, keyword: str, is_likely: bool) -> bool:
 
 def _payloads(program: Program) -> Iterator[Draft]:
     """Yield the bodies that are posted without an SDK."""
-    signs = {key.encode() for key in _PAYLOAD_KEYS}
-    files = [file for file in program.files_with("messages") if not signs.isdisjoint(file.words)]
+    files = [file for file in program.files_with("messages") if file.has(*_PAYLOAD_KEYS)]
     for scope in program.scopes_matching(files, r"""["']messages["']\s*:"""):
         for ref in scope.refs(model.Mapping):
             keys = {getattr(ref.at(at).fact, "value", None) for at in ref.fact.keys if at >= 0}

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ctxlint.caching.sizes import plain_tool
@@ -91,7 +90,7 @@ def gates_of(node: Node, items: list[Item], context: Context) -> list[Cause]:
         *((a, c) for c in chosen for a in _inputs(c)),
     ):
         causes = values.causes_of(
-            Hole(ref, entry=entry), replace(context, is_gate=True, reach=origins.NEAR_COST)
+            Hole(ref, entry=entry), context._replace(is_gate=True, reach=origins.NEAR_COST)
         )
         found += (
             c._replace(kind="gate")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
 from functools import partial
 from math import prod
 
@@ -57,7 +56,7 @@ def causes_of(hole: Hole, context: Context) -> list[Cause]:
         return seeds.growth(hole, context)
     if hole.probe is Probe.CONDITION:
         turned = causes_of(
-            hole._replace(probe=Probe.VALUE), replace(context, is_gate=True, reach=0)
+            hole._replace(probe=Probe.VALUE), context._replace(is_gate=True, reach=0)
         )
         return [cause for cause in turned if cause.is_counter] or _of_search(hole, context)
     found: list[Cause] = []

@@ -6,8 +6,10 @@ and memory.
 
 import ast
 import re
+from bisect import bisect_left
 from contextlib import suppress
-from typing import NamedTuple
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 from ctxlint.python.syntax.parsing import parse
 
@@ -32,7 +34,9 @@ class Outline(NamedTuple):
         pending: list[ast.AST] = [self.tree]
         while pending:
             around = pending.pop()
-            for node in [each for name in _BLOCKS for each in getattr(around, name, ())]:
+            for node in [
+                each for name in _BLOCKS for each in _near(getattr(around, name, []), line)
+            ]:
                 if type(node) is ast.match_case:
                     pending.append(node)
                 elif node.lineno <= line <= node.end_lineno:
@@ -59,6 +63,13 @@ class Outline(NamedTuple):
         filled = stub if isinstance(stub, ast.ClassDef) else whole
         filled.body, filled.decorator_list = whole.body + stub.body[1:], stub.decorator_list
         return filled
+
+
+def _near(block: list[Any], line: int) -> list[Any]:
+    """Return those of a block's statements that may hold a line."""
+    if not block or type(block[0]) is ast.match_case:
+        return block
+    return block[bisect_left(block, line, key=attrgetter("end_lineno")) :][:1]
 
 
 def outline(text: str, start: int = 0) -> Outline:
