@@ -11,7 +11,6 @@ from pathlib import Path
 import pytest
 from samples import CALLER, KEY
 
-from ctxlint.cli import cli
 from ctxlint.credentials import find_credentials, mask
 
 ALPHABET = string.ascii_letters + string.digits
@@ -92,10 +91,9 @@ def test_a_planted_credential_is_in_no_output_file_or_request(tree, counting_api
     tree.write({path: planted(chance, path, written) for path in PROJECT}).commit()
     left = {}
     for command in COMMANDS:
-        if command[0] in cli.list_commands(None):
-            outcome = tree.run(*command)
-            assert outcome.status in (0, 1), (command, outcome.err)
-            left[command] = outcome.out + outcome.err
+        outcome = tree.run(*command)
+        assert outcome.status in (0, 1), (command, outcome.err)
+        left[command] = outcome.out + outcome.err
     stored = [*Path.home().rglob("*"), *tree.root.glob(".ctxlint*"), *tree.root.glob("*.html")]
     left |= {path: path.read_bytes().decode("latin-1") for path in stored if path.is_file()}
     left["requests"] = json.dumps(counting_api.bodies)

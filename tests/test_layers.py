@@ -24,7 +24,7 @@ LAYERS = [
 RANKS = {name: rank for rank, names in enumerate(LAYERS, 1) for name in names.split()}
 ANALYSER = ["syntax", "facts", "libraries", "flow", "text", "requests", "reuse", "analysis"]
 # Each of these is slow to import or does I/O, and belongs to the packages named.
-CONFINED = {"click": {"cli"}, "anthropic": {"tokens"}, "subprocess": {"project"}}
+CONFINED = {"argparse": {"cli"}, "anthropic": {"tokens"}, "subprocess": {"project"}}
 MODULES = [path for path in sorted(PACKAGE.rglob("*.py")) if path.name != "__main__.py"]
 
 

@@ -1,20 +1,22 @@
 """`ctxlint audit`."""
 
-import click
+from argparse import ArgumentTypeError
+from contextlib import suppress
 
 from ctxlint.audit.bill import Bill, audit_bill
 from ctxlint.audit.pricing import Pricing
 from ctxlint.cli._options import (
-    agent_option,
+    add_agent,
+    add_counting,
+    add_folder,
+    add_format,
+    add_no_cache,
+    add_user,
     exit_status,
     folder_within,
-    format_option,
-    model_option,
-    no_cache_option,
     open_meter,
-    tokens_option,
-    user_option,
 )
+from ctxlint.cli._parsing import Parser
 from ctxlint.cli._progress import showing_progress
 from ctxlint.project.opening import open_project
 from ctxlint.report.audit_json import audit_json
@@ -22,23 +24,27 @@ from ctxlint.report.audit_markdown import audit_markdown
 from ctxlint.report.json_report import dump
 from ctxlint.tokens.models import find_model
 
-_COUNT = click.IntRange(min=1)
+USAGE = "[DIR]"
 
 
-@click.command("audit")
-@click.argument(
-    "folder", metavar="[DIR]", default=".", type=click.Path(exists=True, file_okay=False)
-)
-@click.option("--base", metavar="REF", help="Show what has changed in a launch since this commit.")
-@click.option("--launches-per-day", type=_COUNT, help="Sessions a day, for the whole team.")
-@click.option("--turns", type=_COUNT, help="Requests in one session.")
-@click.option("--requests-per-day", type=_COUNT, help="Requests a day from each Python call.")
-@user_option
-@agent_option
-@format_option("text", "json", "markdown", "html")
-@model_option
-@tokens_option
-@no_cache_option
+def add_arguments(parser: Parser) -> None:
+    add_folder(parser)
+    parser.add_argument(
+        "--base", metavar="REF", help="Show what has changed in a launch since this commit."
+    )
+    for name, words in (
+        ("--launches-per-day", "Sessions a day, for the whole team."),
+        ("--turns", "Requests in one session."),
+        ("--requests-per-day", "Requests a day from each Python call."),
+    ):
+        parser.add_argument(name, type=_count, metavar="N", help=words)
+    add_user(parser)
+    add_agent(parser)
+    add_format(parser, "text", "json", "markdown", "html")
+    add_counting(parser)
+    add_no_cache(parser)
+
+
 def command(
     folder: str,
     base: str | None,
@@ -67,15 +73,22 @@ def command(
     return exit_status(project.failures)
 
 
+def _count(text: str) -> int:
+    with suppress(ValueError):
+        if (count := int(text)) >= 1:
+            return count
+    raise ArgumentTypeError(f"`{text}` is not a whole number of at least 1")
+
+
 def _print(bill: Bill, output: str) -> None:
     if output == "json":
-        click.echo(dump(audit_json(bill)))
+        print(dump(audit_json(bill)))
     elif output == "markdown":
-        click.echo("\n".join(audit_markdown(bill)), nl=False)
+        print("\n".join(audit_markdown(bill)), end="")
     elif output == "html":
         from ctxlint.report.audit_html import audit_html
 
-        click.echo(audit_html(bill))
+        print(audit_html(bill))
     else:
         from ctxlint.report.audit_text import print_audit
 

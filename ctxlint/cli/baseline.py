@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
-import click
-
-from ctxlint.cli._options import no_cache_option
+from ctxlint.cli._options import (
+    add_folder,
+    add_no_cache,
+)
+from ctxlint.cli._parsing import Parser
 from ctxlint.cli._progress import showing_progress
 from ctxlint.engine.accepting import accept
 from ctxlint.engine.review import Options, Verdict, review_project
@@ -16,10 +18,14 @@ from ctxlint.project.opening import open_project
 from ctxlint.project.subprojects import subprojects
 from ctxlint.report.display import plain, shown_path
 
+USAGE = "[DIR]"
 
-@click.command("baseline")
-@click.argument("folder", default=".", type=click.Path(exists=True, file_okay=False))
-@no_cache_option
+
+def add_arguments(parser: Parser) -> None:
+    add_folder(parser)
+    add_no_cache(parser)
+
+
 def command(folder: str, no_cache: bool) -> int:
     """Accept today's findings, so that `check` reports only new ones."""
     project = open_project([folder], use_cache=not no_cache, by_name=False)
@@ -32,7 +38,7 @@ def command(folder: str, no_cache: bool) -> int:
         if own or not prefix or owner.is_file(NAME):
             _write(project, prefix, owner, own)
     if errors := sum(finding.level == "error" for finding in outcome.findings):
-        click.echo(f"That includes {plural(errors, 'error')}: see `ctxlint check --no-baseline`.")
+        print(f"That includes {plural(errors, 'error')}: see `ctxlint check --no-baseline`.")
     return 0
 
 
@@ -48,4 +54,4 @@ def _write(project: Project, prefix: str, owner: Project, verdicts: list[Verdict
     entries = accept(project, (verdict.finding for verdict in verdicts))
     write_baseline(owner, (e._replace(path=f"{e.path}/"[len(prefix) : -1] or ".") for e in entries))
     path = plain(shown_path(owner, NAME))
-    click.echo(f"Accepted {plural(len(verdicts), 'finding')}{change}, in {path}. Commit that file.")
+    print(f"Accepted {plural(len(verdicts), 'finding')}{change}, in {path}. Commit that file.")

@@ -2,21 +2,21 @@
 
 import os
 import sys
+from argparse import SUPPRESS
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import TYPE_CHECKING
 
-import click
-
 from ctxlint.cli._options import (
+    add_counting,
+    add_format,
+    add_no_cache,
+    add_user,
     exit_status,
-    format_option,
-    model_option,
-    no_cache_option,
     open_meter,
-    tokens_option,
-    user_option,
 )
+from ctxlint.cli._output import note
+from ctxlint.cli._parsing import Parser
 from ctxlint.cli._progress import showing_progress
 from ctxlint.engine.copies import without_copies
 from ctxlint.engine.pipeline import priced
@@ -31,39 +31,31 @@ from ctxlint.report.display import plain, shown_path
 if TYPE_CHECKING:
     from ctxlint.engine.fixing import Fixed
 
-
-class _Check(click.Command):
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        """pre-commit puts file names straight after the options, and one may start with a dash."""
-        if "--hook" in args:
-            names = args.index("--hook") + 1
-            args[names:] = (
-                f"./{word}" if word.startswith("-") and os.path.lexists(word) else word
-                for word in args[names:]
-            )
-        return super().parse_args(ctx, args)
+USAGE = "[PATH...]"
 
 
-@click.command("check", cls=_Check)
-@click.argument("paths", nargs=-1)
-@click.option("--select", multiple=True, metavar="RULES", help="Run only these rules or groups.")
-@click.option("--ignore", multiple=True, metavar="RULES", help="Leave out these rules or groups.")
-@click.option("--all", "show_all", is_flag=True, help="Show info findings, and every repeat.")
-@click.option("--fail-on", type=click.Choice(LEVELS), help="The lowest level that fails the run.")
-@click.option("--fix", is_flag=True, help="Apply the safe fixes.")
-@click.option("--unsafe-fixes", is_flag=True, help="With --fix or --diff, the unsafe ones too.")
-@click.option("--diff", is_flag=True, help="Show the fixes and write nothing.")
-@click.option("--no-baseline", is_flag=True, help="Show the findings that the baseline accepts.")
-@click.option("--hook", is_flag=True, help="Judge what is staged. PATHS are the commit's files.")
-@format_option("text", "json", "sarif", "github")
-@user_option
-@model_option
-@tokens_option
-@no_cache_option
+def add_arguments(parser: Parser) -> None:
+    parser.add_argument("paths", nargs="*", help=SUPPRESS)
+    for name, verb in (("--select", "Run only"), ("--ignore", "Leave out")):
+        words = f"{verb} these rules or groups."
+        parser.add_argument(name, action="append", default=[], metavar="RULES", help=words)
+    parser.add_flag("--all", "Show info findings, and every repeat.", dest="show_all")
+    parser.add_argument("--fail-on", choices=LEVELS, help="The lowest level that fails the run.")
+    parser.add_flag("--fix", "Apply the safe fixes.")
+    parser.add_flag("--unsafe-fixes", "With --fix or --diff, the unsafe ones too.")
+    parser.add_flag("--diff", "Show the fixes and write nothing.")
+    parser.add_flag("--no-baseline", "Show the findings that the baseline accepts.")
+    parser.add_flag("--hook", "Judge what is staged. The PATHs are the commit's files.")
+    add_format(parser, "text", "json", "sarif", "github")
+    add_user(parser)
+    add_counting(parser)
+    add_no_cache(parser)
+
+
 def command(
-    paths: tuple[str, ...],
-    select: tuple[str, ...],
-    ignore: tuple[str, ...],
+    paths: list[str],
+    select: list[str],
+    ignore: list[str],
     show_all: bool,
     fail_on: Level | None,
     fix: bool,
@@ -77,9 +69,9 @@ def command(
     tokens: str,
     no_cache: bool,
 ) -> int:
-    """Analyse the project and report the findings that involve PATHS (default: all of them)."""
+    """Analyse the project and report the findings that involve the PATHs, or all of them."""
     if unsafe_fixes and not (fix or diff):
-        raise click.UsageError("--unsafe-fixes needs --fix or --diff.")
+        raise CtxlintError("--unsafe-fixes needs --fix or --diff")
     project = open_project(() if hook else paths, outside=user, use_cache=not no_cache)
     options = Options(_split(select), _split(ignore), fail_on, show_all, not no_baseline)
     examine = partial(review_project, options=options, paths=project.named or None)
@@ -106,11 +98,11 @@ def command(
     if launches:
         from ctxlint.report.text_report import launch_change_text
 
-        click.echo(launch_change_text(*launches), err=output != "text")
+        (print if output == "text" else note)(launch_change_text(*launches))
     return exit_status(outcome.failures, int(bool(outcome.failing)))
 
 
-def _split(options: tuple[str, ...]) -> tuple[str, ...]:
+def _split(options: list[str]) -> tuple[str, ...]:
     return tuple(name for names in options for name in names.replace(",", " ").split())
 
 
@@ -130,7 +122,7 @@ def _fixed(project: Project, examine: Callable[[Project], Review], unsafe: bool)
         fixed = fix(project, lambda trial: examine(trial).findings, everything, unsafe)
     notes = {(path, rule, reason) for (path, rule, _), reason in fixed.dropped.items()}
     for path, rule, reason in sorted(notes):
-        click.echo(plain(f"Left {rule} in {shown_path(project, path)}: {reason}."), err=True)
+        note(plain(f"Left {rule} in {shown_path(project, path)}: {reason}."))
     return fixed
 
 
@@ -138,7 +130,7 @@ def _show_fixes(fixed: "Fixed") -> int:
     from ctxlint.report.diff_report import diff_text
 
     _echo(diff_text(fixed.project, fixed.originals))
-    click.echo(f"Would fix {plural(fixed.count, 'finding')}.", err=True)
+    note(f"Would fix {plural(fixed.count, 'finding')}.")
     return int(fixed.count > 0)
 
 
@@ -147,7 +139,7 @@ def _apply_fixes(fixed: "Fixed") -> Project:
 
     write_fixes(fixed)
     files = plural(len(fixed.originals), "file")
-    click.echo(f"Fixed {plural(fixed.count, 'finding')} in {files}.", err=True)
+    note(f"Fixed {plural(fixed.count, 'finding')} in {files}.")
     return fixed.project
 
 
@@ -175,4 +167,4 @@ def _report(
 
 
 def _echo(lines: Iterable[str]) -> None:
-    click.echo("".join(f"{line}\n" for line in lines), nl=False)
+    print("".join(f"{line}\n" for line in lines), end="")

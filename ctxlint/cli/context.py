@@ -1,46 +1,49 @@
 """`ctxlint context`."""
 
 import os
-
-import click
+from argparse import SUPPRESS
 
 from ctxlint.agents.agent_choice import launch_for
 from ctxlint.cli._options import (
-    agent_option,
+    add_agent,
+    add_counting,
+    add_format,
+    add_no_cache,
+    add_user,
     folder_within,
-    format_option,
-    model_option,
-    no_cache_option,
     open_meter,
-    tokens_option,
-    user_option,
 )
+from ctxlint.cli._parsing import Parser
 from ctxlint.errors import CtxlintError
 from ctxlint.project.files import Project
 from ctxlint.project.opening import open_project
 from ctxlint.report.context_view import context_json, view_of
 from ctxlint.report.json_report import dump
 
+USAGE = "[DIR]"
 
-@click.command("context")
-@click.argument("folder", metavar="[DIR]", default=".")
-@click.option(
-    "--read",
-    "reads",
-    multiple=True,
-    metavar="FILE",
-    help="Show what reading this file adds. Repeatable.",
-)
-@click.option("--print", "show_text", is_flag=True, help="Show the text that the model gets.")
-@user_option
-@agent_option
-@format_option("text", "json")
-@model_option
-@tokens_option
-@no_cache_option
+
+def add_arguments(parser: Parser) -> None:
+    parser.add_argument("folder", nargs="?", default=".", help=SUPPRESS)
+    parser.add_argument(
+        "--read",
+        dest="reads",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="Show what reading this file adds. Repeatable.",
+    )
+    parser.add_flag("--print", "Show the text that the model gets.", dest="show_text")
+    add_user(parser)
+    add_agent(parser)
+    add_format(parser, "text", "json")
+    add_counting(parser)
+    add_no_cache(parser)
+
+
 def command(
     folder: str,
-    reads: tuple[str, ...],
+    reads: list[str],
     show_text: bool,
     user: bool,
     agent: str | None,
@@ -58,7 +61,7 @@ def command(
     files = [_file_to_read(project, path) for path in reads]
     view = view_of(started, files, open_meter(project, model, tokens))
     if output == "json":
-        click.echo(dump(context_json(view)))
+        print(dump(context_json(view)))
         return 0
     from ctxlint.report.context_report import print_texts, print_tree
 

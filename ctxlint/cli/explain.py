@@ -1,15 +1,19 @@
 """`ctxlint explain`."""
 
 import sys
+from argparse import SUPPRESS
 
-import click
-
+from ctxlint.cli._parsing import Parser
 from ctxlint.errors import unknown
 from ctxlint.pages import Page, pages
 
+USAGE = "[RULE]"
 
-@click.command("explain")
-@click.argument("rule", required=False)
+
+def add_arguments(parser: Parser) -> None:
+    parser.add_argument("rule", nargs="?", help=SUPPRESS)
+
+
 def command(rule: str | None) -> int:
     """Show a rule's page, or list the rules, all of them or a group's."""
     listed = [page for page in pages().values() if rule in (None, page.group)]
@@ -25,10 +29,10 @@ def command(rule: str | None) -> int:
 def _list(listed: list[Page]) -> None:
     width = max(len(page.id) for page in listed)
     for group in sorted({page.group for page in listed}):
-        click.echo(group)
+        print(group)
         for page in listed:
             if page.group == group:
-                click.echo(f"  {page.id:<{width}}  {page.level:<7}  {page.summary}")
+                print(f"  {page.id:<{width}}  {page.level:<7}  {page.summary}")
 
 
 def _show(page: Page) -> None:
@@ -37,7 +41,7 @@ def _show(page: Page) -> None:
     facts += (f"Threshold `{name}`: {value:,}." for name, value in page.thresholds.items())
     text = f"{title}\n\n{' '.join(facts)}\n{rest}"
     if not sys.stdout.isatty():
-        click.echo(text)
+        print(text)
         return
     from rich.console import Console
     from rich.markdown import Markdown

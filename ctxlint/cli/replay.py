@@ -2,11 +2,15 @@
 
 import os
 import sys
+from argparse import SUPPRESS, ArgumentTypeError
 from contextlib import nullcontext
 
-import click
-
-from ctxlint.cli._options import format_option
+from ctxlint.cli._options import (
+    add_format,
+    existing_folder,
+)
+from ctxlint.cli._output import note
+from ctxlint.cli._parsing import Parser
 from ctxlint.cli._progress import showing_progress
 from ctxlint.errors import CtxlintError
 from ctxlint.logs.origins import locate_sources
@@ -16,38 +20,43 @@ from ctxlint.project.opening import open_project
 from ctxlint.report.replay_json import ReplayJson
 from ctxlint.report.replay_text import replay_text
 
+USAGE = "LOG..."
 
-def _share(context: click.Context, option: click.Parameter, text: str | None) -> float | None:
-    if text is None:
-        return None
+
+def _share(text: str) -> float:
     try:
         share = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
     except ValueError:
         share = -1
     if not 0 <= share <= 1:
-        raise click.BadParameter("give a share such as 0.8 or 80%")
+        raise ArgumentTypeError("give a share such as 0.8 or 80%")
     return share
 
 
-@click.command("replay")
-@click.argument("logs", metavar="LOG...", nargs=-1, required=True)
-@click.option(
-    "--min-hit-rate",
-    metavar="SHARE",
-    callback=_share,
-    help="Exit with 1 if less of the input than this, such as 80%, is read from the cache.",
-)
-@click.option(
-    "--project",
-    "folder",
-    default=".",
-    type=click.Path(exists=True, file_okay=False),
-    help="Where to look for the lines that wrote the text. Default: the working folder's project.",
-)
-@click.option("--model", help="The model behind a name with no known price, such as a deployment.")
-@format_option("text", "json")
+def add_arguments(parser: Parser) -> None:
+    parser.add_argument("logs", metavar="LOG", nargs="+", help=SUPPRESS)
+    parser.add_argument(
+        "--min-hit-rate",
+        metavar="SHARE",
+        type=_share,
+        help="Exit with 1 if less of the input than this, such as 80%%, is read from the cache.",
+    )
+    parser.add_argument(
+        "--project",
+        dest="folder",
+        metavar="DIR",
+        default=".",
+        type=existing_folder,
+        help="The project whose code wrote the text. Default: that of the working folder.",
+    )
+    parser.add_argument(
+        "--model", help="The model behind a name with no known price, such as a deployment."
+    )
+    add_format(parser, "text", "json")
+
+
 def command(
-    logs: tuple[str, ...], min_hit_rate: float | None, folder: str, model: str | None, output: str
+    logs: list[str], min_hit_rate: float | None, folder: str, model: str | None, output: str
 ) -> int:
     """Show why logged requests missed the prompt cache, and what that cost.
 
@@ -67,10 +76,10 @@ def command(
     if output == "json":
         document.finish(summary, project)
     else:
-        click.echo("\n".join(replay_text(summary, project)))
+        print("\n".join(replay_text(summary, project)))
     if min_hit_rate is not None and summary.hit_rate < min_hit_rate:
         words = f"The hit rate, {summary.hit_rate:.1%}, is under {min_hit_rate:.1%}."
-        click.echo(words, err=True)
+        note(words)
         return 1
     return 0
 

@@ -2,20 +2,19 @@
 
 import os
 import re
+from argparse import SUPPRESS
 from typing import NamedTuple
-
-import click
 
 from ctxlint.audit.coverage import left_out
 from ctxlint.audit.request_bills import project_requests, request_bill
 from ctxlint.cli._options import (
+    add_counting,
+    add_format,
+    add_no_cache,
     folder_within,
-    format_option,
-    model_option,
-    no_cache_option,
     open_meter,
-    tokens_option,
 )
+from ctxlint.cli._parsing import Parser
 from ctxlint.cli._progress import showing_progress
 from ctxlint.errors import CtxlintError
 from ctxlint.project.opening import open_project
@@ -23,6 +22,8 @@ from ctxlint.prompt import Request
 from ctxlint.report.json_report import dump
 from ctxlint.report.requests_report import requests_json, requests_text
 from ctxlint.source import Span
+
+USAGE = "[PATH[:LINE]...]"
 
 
 class _Place(NamedTuple):
@@ -37,21 +38,22 @@ class _Place(NamedTuple):
         return self.holds(span.path) and is_on_line
 
 
-@click.command("requests")
-@click.argument("places", metavar="[PATH[:LINE]]...", nargs=-1)
-@click.option("--print", "in_full", is_flag=True, help="Show the text, its holes and its origins.")
-@format_option("text", "json")
-@model_option
-@tokens_option
-@no_cache_option
+def add_arguments(parser: Parser) -> None:
+    parser.add_argument("places", nargs="*", help=SUPPRESS)
+    parser.add_flag("--print", "Show the text, its holes and its origins.", dest="in_full")
+    add_format(parser, "text", "json")
+    add_counting(parser)
+    add_no_cache(parser)
+
+
 def command(
-    places: tuple[str, ...],
+    places: list[str],
     in_full: bool,
     output: str,
     model: str | None,
     tokens: str,
     no_cache: bool,
-) -> None:
+) -> int:
     """List the requests that the project's Python sends, and what was not followed.
 
     With a PATH, list those that are sent there, or else those that take text from there.
@@ -73,9 +75,10 @@ def command(
     meter = open_meter(project, model, tokens)
     bills = [request_bill(request, meter) for request in requests]
     if output == "json":
-        click.echo(dump(requests_json(project, bills, skipped)))
+        print(dump(requests_json(project, bills, skipped)))
     else:
-        click.echo("\n".join(requests_text(project, bills, skipped, in_full)))
+        print("\n".join(requests_text(project, bills, skipped, in_full)))
+    return 0
 
 
 def _split(place: str) -> _Place:

@@ -2,35 +2,34 @@
 
 import os
 import sys
-
-import click
+from argparse import SUPPRESS
 
 from ctxlint.cli._options import (
-    format_option,
-    model_option,
-    no_cache_option,
+    add_counting,
+    add_format,
+    add_no_cache,
     open_meter,
-    tokens_option,
 )
+from ctxlint.cli._parsing import Parser
 from ctxlint.errors import CtxlintError
 from ctxlint.project.opening import open_project
 from ctxlint.report import display
 from ctxlint.report.json_report import dump
 from ctxlint.tokens.models import find_model
 
+USAGE = "FILE..."
 MAX_BYTES = 32_000_000  # The most that the API takes in one request.
 
 
-@click.command("tokens")
-@click.argument("files", nargs=-1, required=True)
-@format_option("text", "json")
-@model_option
-@tokens_option
-@no_cache_option
-def command(
-    files: tuple[str, ...], output: str, model: str | None, tokens: str, no_cache: bool
-) -> None:
-    """Count the tokens of FILES, as they are. `-` is standard input."""
+def add_arguments(parser: Parser) -> None:
+    parser.add_argument("files", metavar="FILE", nargs="+", help=SUPPRESS)
+    add_format(parser, "text", "json")
+    add_counting(parser)
+    add_no_cache(parser)
+
+
+def command(files: list[str], output: str, model: str | None, tokens: str, no_cache: bool) -> int:
+    """Count the tokens of the FILEs, as they are. `-` is standard input."""
     meter = open_meter(open_project(use_cache=not no_cache), model, tokens)
     texts = {path: _read(path) for path in dict.fromkeys(files)}
     counts = meter.count(texts.values())
@@ -40,14 +39,15 @@ def command(
     if output == "json":
         listed = [{"path": path, "tokens": size} for path, size in sizes.items()]
         summary = {"tokens": total, "usd": usd, "model": priced_as.id, "exact": meter.exact}
-        click.echo(dump({"files": listed, **summary}))
-        return
+        print(dump({"files": listed, **summary}))
+        return 0
     price = "no known price" if usd is None else f"{display.dollars(usd)} as uncached input"
     rows = [(size, path) for path, size in sizes.items()]
     rows.append((total, f"in all on {priced_as.id}: {price}"))
     width = len(display.tokens(total, meter.exact))
     for size, label in rows:
-        click.echo(f"{display.tokens(size, meter.exact):>{width}}  {display.plain(label)}")
+        print(f"{display.tokens(size, meter.exact):>{width}}  {display.plain(label)}")
+    return 0
 
 
 def _read(path: str) -> str:

@@ -2,42 +2,44 @@
 
 import re
 
-import click
-
 from ctxlint.agents.agent_choice import launch_for
 from ctxlint.agents.launch_size import tokens_by_path
 from ctxlint.cli._options import (
-    agent_option,
+    add_agent,
+    add_counting,
+    add_folder,
+    add_format,
+    add_no_cache,
     folder_within,
-    format_option,
-    model_option,
-    no_cache_option,
     open_meter,
-    tokens_option,
 )
+from ctxlint.cli._parsing import Parser
 from ctxlint.cli._progress import showing_progress
+from ctxlint.errors import CtxlintError
 from ctxlint.project.opening import open_project
 from ctxlint.report.json_report import dump
 from ctxlint.report.trim_report import trim_diff, trim_json, trim_summary
 from ctxlint.trim.plan import plan_trim
 from ctxlint.trim.writing import write_all
 
+USAGE = "[DIR]"
 
-@click.command("trim")
-@click.argument(
-    "folder", metavar="[DIR]", default=".", type=click.Path(exists=True, file_okay=False)
-)
-@click.option(
-    "--target",
-    metavar="30%|TOKENS",
-    help="The share of the launch to cut, or the tokens to get down to. Default: every safe move.",
-)
-@click.option("--write", is_flag=True, help="Make the changes, instead of showing their diff.")
-@agent_option
-@format_option("text", "json")
-@model_option
-@tokens_option
-@no_cache_option
+
+def add_arguments(parser: Parser) -> None:
+    add_folder(parser)
+    parser.add_argument(
+        "--target",
+        metavar="30%|TOKENS",
+        help="The share of the launch to cut, or the tokens to get down to. "
+        "Default: every safe move.",
+    )
+    parser.add_flag("--write", "Make the changes, instead of showing their diff.")
+    add_agent(parser)
+    add_format(parser, "text", "json")
+    add_counting(parser)
+    add_no_cache(parser)
+
+
 def command(
     folder: str,
     target: str | None,
@@ -58,10 +60,10 @@ def command(
     if write:
         write_all(project, plan.outcome.contents)
     if output == "json":
-        click.echo(dump(trim_json(project, plan, write)))
+        print(dump(trim_json(project, plan, write)))
     else:
         diff = () if write else trim_diff(project, plan)
-        click.echo("\n".join([*diff, *trim_summary(project, plan, write)]))
+        print("\n".join([*diff, *trim_summary(project, plan, write)]))
     return 0
 
 
@@ -72,4 +74,4 @@ def _goal(target: str, before: int) -> int:
     if re.fullmatch(r"[1-9][0-9,_]{0,11}", target):
         return int(re.sub("[,_]", "", target))
     hint = "give a share between 0% and 100%, such as 30%, or a number of tokens, such as 4000"
-    raise click.BadParameter(hint, param_hint="--target")
+    raise CtxlintError(f"argument --target: {hint}")

@@ -11,6 +11,7 @@ from samples import CALLER, CALM, CLOCK_HELPER, DEAD_IMPORT, KEY, SHOUT
 
 from ctxlint.agents.texts import prompt_texts
 from ctxlint.checks.instructions import aggressive_phrasing
+from ctxlint.cli import command_names
 from ctxlint.engine.running import check_module
 
 CTXLINT = [sys.executable, "-m", "ctxlint"]
@@ -77,12 +78,38 @@ def test_a_check_that_raises_hides_no_other_finding(tree, monkeypatch):
         (["check", "absent.md"], "does not exist"),
         (["check", "--select", "pyton"], "the nearest is `python`"),
         (["check", "--unsafe-fixes"], "needs --fix"),
+        (["chek"], "the nearest is `check`"),
+        (["check", "--sel", "python"], "the nearest is `--select`"),
+        (["check", "--format", "xml"], "--format"),
+        (["audit", "--turns", "0"], "at least 1"),
+        (["audit", "absent"], "does not exist"),
+        (["baseline", ".", "."], "too many"),
+        (["tokens"], "FILE"),
+        ([], "commands:"),
         (["explain", "volatile"], "the nearest is `volatile-prefix`"),
     ],
 )
 def test_a_bad_argument_is_exit_2(tree, arguments, message):
     outcome = tree.run(*arguments)
     assert (outcome.status, message in outcome.err) == (2, True)
+
+
+@pytest.mark.parametrize("name", command_names())
+def test_every_command_has_help(tree, name):
+    outcome = tree.run(name, "--help")
+    assert (outcome.status, outcome.out.startswith(f"usage: ctxlint {name} ")) == (0, True)
+    assert f"  {name} " in tree.run("-h").out
+
+
+def test_options_may_stand_between_paths_and_two_dashes_end_them(tree):
+    tree.write({name: f"{SHOUT}\n{name}\n" for name in ("a.md", "b.md", "--fix.md", "c.md")})
+    found = tree.findings(RULE, "a.md", f"--select={RULE}", "b.md", "--", "--fix.md")
+    assert {finding["path"] for finding in found} == {"a.md", "b.md", "--fix.md"}
+
+
+def test_a_wrong_counter_in_the_environment_is_exit_2(tree, monkeypatch):
+    monkeypatch.setenv("CTXLINT_TOKENS", "exact")
+    assert (tree.run("check").status, tree.run("check", "--tokens", "estimate").status) == (2, 0)
 
 
 def test_explain_lists_rules_and_shows_a_page(tree):
@@ -94,7 +121,7 @@ def test_check_imports_no_heavy_library(tree):
     command = [sys.executable, "-X", "importtime", "-m", "ctxlint", "check", str(EXAMPLE)]
     lines = subprocess.run(command, capture_output=True, text=True).stderr.splitlines()
     imported = {line.rpartition("|")[2].strip() for line in lines}
-    assert "click" in imported and not imported & {"anthropic", "libcst", "rich"}
+    assert "argparse" in imported and not imported & {"anthropic", "libcst", "rich"}
 
 
 def test_a_closed_pipe_ends_quietly(tree):

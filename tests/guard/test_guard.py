@@ -38,9 +38,9 @@ class Agent:
     def __init__(self, tree, monkeypatch):
         self.tree, self.monkeypatch = tree, monkeypatch
 
-    def send(self, data, *arguments):
+    def send(self, data):
         self.monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
-        return self.tree.run("guard", *arguments)
+        return self.tree.run("guard")
 
     def verdict(self, data):
         outcome = self.send(data)
@@ -287,7 +287,7 @@ def test_other_files_are_passed_before_anything_heavy_is_imported(tree, path):
     )
     assert (done.returncode, done.stdout) == (0, b"")
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.decode().splitlines()}
-    ours = {name for name in imported if name.startswith(("ctxlint.", "click"))}
+    ours = {name for name in imported if name.startswith(("ctxlint.", "argparse"))}
     assert ours == {"ctxlint.guard", "ctxlint.guard.scope"}
 
 
@@ -303,22 +303,26 @@ def test_other_tools_are_passed(agent, tree):
 
 
 @pytest.mark.parametrize(
-    ("data", "arguments", "cause"),
+    ("data", "cause"),
     [
-        (b"not json", (), "not a `PreToolUse` event"),
-        (b"[]", (), "not a `PreToolUse` event"),
-        (b"{}", ("--strict",), "no arguments"),
-        (None, (), "ctxlint.toml"),
+        (b"not json", "not a `PreToolUse` event"),
+        (b"[]", "not a `PreToolUse` event"),
+        (None, "ctxlint.toml"),
     ],
 )
-def test_its_own_failure_is_shown_and_does_not_block(
-    agent, tree, monkeypatch, data, arguments, cause
-):
+def test_its_own_failure_is_shown_and_does_not_block(agent, tree, monkeypatch, data, cause):
     monkeypatch.delenv("CTXLINT_DEBUG")
     tree.write({"ctxlint.toml": "select = ["})
-    outcome = agent.send(data or event(tree, "CLAUDE.md", content=DEAD_IMPORT), *arguments)
+    outcome = agent.send(data or event(tree, "CLAUDE.md", content=DEAD_IMPORT))
     assert (outcome.status, outcome.out) == (1, "")
     assert cause in outcome.err
+
+
+def test_a_wrong_option_is_shown_and_does_not_block(tree, monkeypatch):
+    monkeypatch.delenv("CTXLINT_DEBUG")
+    command = [sys.executable, "-m", "ctxlint", "guard", "--strict"]
+    done = subprocess.run(command, input=b"{}", capture_output=True)
+    assert (done.returncode, done.stdout, b"no arguments" in done.stderr) == (1, b"", True)
 
 
 def test_a_check_that_crashes_does_not_look_like_a_pass(agent, tree, monkeypatch):
