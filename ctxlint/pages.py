@@ -38,15 +38,15 @@ def _read_headers() -> dict[str, dict[str, Any]]:
 
 
 def _read_page(name: str) -> tuple[dict[str, Any], str]:
-    import frontmatter
     import yaml
 
     try:
-        header, body = frontmatter.parse((RULES / name).read_text(encoding="utf-8"))
-        _validate(header)
+        written, _, body = (RULES / name).read_text(encoding="utf-8").partition("\n---\n")
+        header = yaml.load(written, yaml.CSafeLoader)
+        _validate(header if isinstance(header, dict) else {})
     except (yaml.YAMLError, CtxlintError) as error:
         raise CtxlintError(f"rules/{name}: {error}") from error
-    return header, body
+    return header, body.strip()
 
 
 def _validate(header: Mapping[str, object]) -> None:

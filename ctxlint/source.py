@@ -1,11 +1,13 @@
 """Text, and places in it."""
 
+import codecs
 from bisect import bisect_right
+from collections.abc import Callable
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from ctxlint.credentials import Credential
+from ctxlint.credentials import Credential, mask
 
 
 class Span(NamedTuple):
@@ -36,20 +38,18 @@ class Source:
     """A file's text with `\\n` line ends and no BOM, or a piece that starts at `line`, `column`."""
 
     def __init__(
-        self,
-        path: str,
-        text: str,
-        line: int = 1,
-        column: int = 1,
-        bom: bool = False,
-        credentials: tuple[Credential, ...] = (),
+        self, path: str, text: str, line: int = 1, column: int = 1, bom: bool = False
     ) -> None:
         self.path = path
         self.text = text
         self.line = line
         self.column = column
         self.bom = bom
-        self.credentials = credentials  # Where `text` is masked. A piece lists none.
+
+    @property
+    def credentials(self) -> tuple[Credential, ...]:
+        """Where `text` is masked. A piece lists none."""
+        return ()
 
     @cached_property
     def lines(self) -> list[str]:
@@ -72,3 +72,26 @@ class Source:
         last = min(last or first, len(self.lines))
         end = self.line_starts[last - 1] + len(self.lines[last - 1])
         return self.span(self.line_starts[min(first, last) - 1], end, label)
+
+
+class MaskedFile(Source):
+    """A whole file with its credentials masked. A run about one file never asks for most texts."""
+
+    def __init__(self, path: str, data: bytes, decode: Callable[[bytes], str]) -> None:
+        self.path = path
+        self.line = self.column = 1
+        self.bom = data.startswith(codecs.BOM_UTF8)
+        self._data = data
+        self._decode = decode
+
+    @cached_property
+    def text(self) -> str:  # type: ignore[override]
+        return self._masked[0]
+
+    @property
+    def credentials(self) -> tuple[Credential, ...]:
+        return self._masked[1]
+
+    @cached_property
+    def _masked(self) -> tuple[str, tuple[Credential, ...]]:
+        return mask(self._decode(self._data))

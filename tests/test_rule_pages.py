@@ -61,6 +61,16 @@ def test_example(tree, rule, example):
     found = [(finding["path"], finding["line"]) for finding in tree.commit().findings(rule)]
     assert sorted(found) == sorted(expected)
     assert bool(expected) == example.startswith("Bad")
+    if found and not {"CONCERNS", "STAYS_IN_FILE"}.isdisjoint(vars(check_module(rule))):
+        assert_each_file_alone_has_its_findings(tree, rule)
+
+
+def assert_each_file_alone_has_its_findings(tree, rule):
+    """With the whole result cached, naming a file only filters it, and skips no check."""
+    command = ("check", "--all", "--select", rule, "--format", "json")
+    tree.run(*command)
+    for path in tree.git("ls-files", "-z").split("\0")[:-1][:4]:
+        assert tree.run(*command, path, "--no-cache").json == tree.run(*command, path).json
 
 
 @pytest.mark.parametrize("page", pages().values(), ids=pages())

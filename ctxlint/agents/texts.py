@@ -1,16 +1,17 @@
 """Every file of a project that an agent is sent."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from ctxlint.agents.agent_choice import recorded_others
-from ctxlint.agents.catalog import KIND_OF_LAYER, catalog
+from ctxlint.agents.catalog import KIND_OF_LAYER, catalog, placements
 from ctxlint.agents.imports import extension
 from ctxlint.agents.launch import checked_launch, claude_files
 from ctxlint.agents.memory import memory_folders
 from ctxlint.agents.specimens import is_specimen
 from ctxlint.agents.third_party import is_third_party
 from ctxlint.agents.visible_files import document_at
-from ctxlint.markdown.prompt_text import PromptText
+from ctxlint.markdown.prompt_text import Kind, PromptText
 from ctxlint.project.files import Project, per_project
 
 # Code and data can be imported too, but their words are not instructions.
@@ -25,6 +26,12 @@ def prompt_texts(project: Project) -> tuple[PromptText, ...]:
 
 def text_at(project: Project, path: str) -> PromptText | None:
     return _by_path(project).get(project.real(path))
+
+
+def kinds_at(project: Project, path: str) -> set[Kind]:
+    """Return each part that a file plays, also through links and if it is excluded."""
+    kinds = {placed.kind for placed in placements(project).get(project.real(path), ())}
+    return kinds | {text.kind} if (text := text_at(project, path)) else kinds
 
 
 @per_project
@@ -46,7 +53,8 @@ def _found(project: Project) -> Iterator[PromptText]:
         # In a plugin even these become subagents.
         if document and not (is_readme and not document.header.end and placed.client != "plugin"):
             specimen = is_specimen(project, placed.path)
-            yield PromptText(placed.kind, document, specimen, is_third_party(project, placed.path))
+            is_installed = partial(is_third_party, project, placed.path)
+            yield PromptText(placed.kind, document, specimen, is_installed)
     for memory in memory_folders(project):
         yield from filter(None, (memory.index, *memory.notes))
     for path, loaded in claude_files(project).items():
@@ -70,5 +78,5 @@ def _offered_from_outside(project: Project) -> Iterator[PromptText]:
     started = checked_launch(project)
     cache = f"{started.visible.user_folder}/plugins/"
     for offer in (*started.offerings.skills, *started.offerings.subagents):
-        is_installed = offer.place.startswith(cache)
-        yield PromptText(KIND_OF_LAYER[offer.layer], offer.document, third_party=is_installed)
+        is_installed = partial(offer.place.startswith, cache)
+        yield PromptText(KIND_OF_LAYER[offer.layer], offer.document, is_third_party=is_installed)

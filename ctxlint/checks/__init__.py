@@ -12,4 +12,9 @@ A module yields `Problem`s from one or more of these functions:
 A module may set `KINDS`, the kinds of prompt text that the first two are given (default: all).
 Findings in fixtures and templates are info, unless it sets `FULL_LEVEL_IN_SPECIMENS`.
 One whose fixes name `targets` also has `edits_for(target, source)`, which yields their edits.
+
+Two more settings let a run that is about some files only do less:
+
+- `CONCERNS`, if the only existing files that its findings name are prompt texts of these kinds.
+- `STAYS_IN_FILE`, if what `check_file` finds names no file but the text's own.
 """

@@ -1,16 +1,11 @@
 """The files that a run is asked about. The whole project is analysed all the same."""
 
-from __future__ import annotations
-
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from ctxlint.findings import Finding
 from ctxlint.project.files import Project
-
-if TYPE_CHECKING:
-    from ctxlint.markdown.prompt_text import PromptText
 
 _TASK_FILE = r"(?i)package\.json|make|just|\.ma?k$"
 
@@ -20,17 +15,16 @@ class Focus(NamedTuple):
     # What else a finding may have called these paths: a folder above one or, for a deleted file
     # that a text named only in part, any run of its segments.
     aliases: frozenset[str]
-
+    names: frozenset[bytes]  # The last segment of each, in UTF-8.
     # One of them is gone or defines tasks, so a text may rest on it without naming it.
     is_wide: bool
     everywhere: frozenset[str]  # Rules whose findings are wanted wherever they lie.
 
-    def reaching(self, texts: Sequence[PromptText]) -> Sequence[PromptText]:
-        """Return the texts whose findings could involve these paths."""
-        names = {path.rpartition("/")[2] for path in self.paths}
-        if self.is_wide:
-            return texts
-        return [t for t in texts if self.holds(t.path) or any(n in t.source.text for n in names)]
+    def reaches(self, project: Project, path: str) -> bool:
+        """Tell whether the findings of a text could involve these paths."""
+        if self.is_wide or self.holds(path):
+            return True
+        return any(project.contains(path, name) for name in self.names)
 
     def holds(self, path: str) -> bool:
         return not self.paths.isdisjoint(_upwards(path))
@@ -53,7 +47,8 @@ def focus_on(project: Project, paths: Iterable[str], everywhere: Iterable[str] =
         for start in range(1 if project.status(path) else len(segments)):
             aliases.update(_upwards("/".join(segments[start:])))
     is_wide = any(not project.is_file(path) or re.search(_TASK_FILE, path) for path in both)
-    return Focus(both, frozenset(aliases), is_wide, frozenset(everywhere))
+    names = frozenset(path.rpartition("/")[2].encode(errors="replace") for path in both)
+    return Focus(both, frozenset(aliases), names, is_wide, frozenset(everywhere))
 
 
 def _upwards(path: str) -> Iterator[str]:

@@ -11,15 +11,15 @@ from ctxlint.engine.results import pack, unpack
 from ctxlint.engine.selection import UNCHECKED
 from ctxlint.errors import CtxlintError, failure, unknown
 from ctxlint.findings import Finding, Problem
-from ctxlint.markdown.prompt_text import PromptText
+from ctxlint.markdown.prompt_text import INSTRUCTION_KINDS, PromptText
 from ctxlint.pages import pages
 from ctxlint.precompiled import precompiled
 from ctxlint.project.files import Project
 from ctxlint.project.parallel import parallel_map
 
 T = TypeVar("T")
-# The characters of text in one task. A process then parses only the texts that it checks.
-BATCH_SIZE = 200_000
+# The bytes of text in one task. A process then parses only the texts that it checks.
+BATCH_SIZE = 50_000
 _FUNCTIONS = ("check_text", "check_file", "check_project", "check_sources", "check_ignores")
 
 
@@ -27,6 +27,15 @@ class _Task(NamedTuple):
     rules: Sequence[str]
     texts: Sequence[PromptText]
     of_project: bool
+
+
+class _Signature(NamedTuple):
+    """What a check's module declares. `ctxlint.checks` describes it."""
+
+    functions: set[str]
+    kinds: set[str] | None
+    concerns: set[str] | None
+    stays_in_file: bool
 
 
 def run_checks(
@@ -39,14 +48,18 @@ def run_checks(
     in_parallel: bool = False,
 ) -> list[Finding]:
     """Run the rules on the texts, and the `project_rules` among them on the project too."""
-    reached = {*(texts if focus is None else focus.reaching(texts))}
     ordered = sorted(set(rules) - {UNCHECKED}, key=lambda rule: (pages()[rule].group, rule))
+    reached = {text for text in texts if not focus or focus.reaches(project, text.path)}
 
     def run_rule(rule: str, task: _Task) -> Iterator[Finding]:
         own = near = task.texts
         if focus and rule not in focus.everywhere:
+            signature = _signature(rule)
+            if signature.concerns and not _may_hold(project, focus, signature.concerns):
+                return
             near = [text for text in task.texts if text in reached]
             own = [text for text in near if focus.holds(text.path)]
+            near = own if signature.stays_in_file else near
         yield from _on_texts(project, rule, "check_text", own, project.settings)
         yield from _on_texts(project, rule, "check_file", near, project)
         if task.of_project and rule in project_rules:
@@ -58,7 +71,7 @@ def run_checks(
 
     relevant = [text for text in texts if text in reached or (focus and focus.everywhere)]
     if in_parallel:
-        findings = _on_several_cores(project, run, _tasks(ordered, relevant))
+        findings = _on_several_cores(project, run, _tasks(project, ordered, relevant))
     else:
         findings = list(run(_Task(ordered, relevant, True)))
     # This one goes last, when every other check has had its turn to fail.
@@ -107,15 +120,24 @@ def guarded(
         project.note_unchecked(path, project.failures[-1])
 
 
-def _tasks(rules: Sequence[str], texts: Sequence[PromptText]) -> list[_Task]:
-    count = sum(len(text.source.text) for text in texts) // BATCH_SIZE
-    if count < 2:
-        return [_Task([rule], texts, True) for rule in rules]
-    batches = (texts[len(texts) * n // count : len(texts) * (n + 1) // count] for n in range(count))
-    return [
-        *(_Task([rule], (), True) for rule in rules),
-        *(_Task(rules, b, False) for b in batches),
-    ]
+def _may_hold(project: Project, focus: Focus, kinds: set[str]) -> bool:
+    from ctxlint.agents.texts import kinds_at
+
+    return focus.is_wide or any(kinds & kinds_at(project, path) for path in focus.paths)
+
+
+def _tasks(project: Project, rules: Sequence[str], texts: Sequence[PromptText]) -> list[_Task]:
+    """Keep instructions at one end and skills at the other, since each has its own phrases."""
+    standing = [text for text in texts if text.kind in INSTRUCTION_KINDS]
+    others = [text for text in texts if text.kind not in INSTRUCTION_KINDS]
+    # The checks of the whole project read the instructions too, so those are not split by text.
+    by_rule = [_Task([rule], standing, True) for rule in rules]
+    size = sum(project.size(text.path) for text in others)
+    count = min(len(others), size // BATCH_SIZE + 1)
+    batches = (
+        others[len(others) * n // count : len(others) * (n + 1) // count] for n in range(count)
+    )
+    return by_rule + [_Task(rules, batch, False) for batch in batches]
 
 
 def _on_several_cores(
@@ -135,18 +157,19 @@ def _on_several_cores(
     return findings
 
 
-def _signature(rule: str) -> tuple[set[str], set[str] | None]:
-    """Return a check's functions and `KINDS`. Kept between runs, they spare needless imports."""
+def _signature(rule: str) -> _Signature:
+    """Kept between runs, it spares importing a check that has nothing to do."""
 
-    def read() -> tuple[set[str], set[str] | None]:
+    def read() -> tuple[Any, ...]:
         names = vars(check_module(rule))
-        return names.keys() & _FUNCTIONS, set(names["KINDS"]) if "KINDS" in names else None
+        kinds, concerns = (set(names[n]) if n in names else None for n in ("KINDS", "CONCERNS"))
+        return names.keys() & _FUNCTIONS, kinds, concerns, "STAYS_IN_FILE" in names
 
-    return precompiled(("signature", rule), read)
+    return _Signature(*precompiled(("signature", rule), read))
 
 
 def _on_project(project: Project, rule: str, function: str) -> Iterator[Finding]:
-    if function in _signature(rule)[0]:
+    if function in _signature(rule).functions:
         for problem in getattr(check_module(rule), function)(project):
             yield Finding(rule, problem.level or pages()[rule].level, problem)
 
@@ -156,7 +179,7 @@ def _on_texts(
 ) -> Iterator[Finding]:
     if not texts:
         return
-    functions, kinds = _signature(rule)
+    functions, kinds, *_ = _signature(rule)
     for text in texts if function in functions else ():
         if kinds is None or text.kind in kinds:
             module = check_module(rule)

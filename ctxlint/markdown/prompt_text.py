@@ -1,5 +1,7 @@
 """A text that is sent to a model, whichever front end found it."""
 
+from collections.abc import Callable
+from functools import cached_property
 from typing import Literal
 
 from ctxlint.markdown.document import Document
@@ -24,7 +26,11 @@ class PromptText:
     """A document, with the part that it plays in a prompt."""
 
     def __init__(
-        self, kind: Kind, document: Document, specimen: bool = False, third_party: bool = False
+        self,
+        kind: Kind,
+        document: Document,
+        specimen: bool = False,
+        is_third_party: Callable[[], bool] = lambda: False,
     ) -> None:
         self.kind = kind
         self.document = document
@@ -32,5 +38,9 @@ class PromptText:
         self.path = document.source.path
         # A fixture, template or vendored copy, which no agent loads here. Its findings are info.
         self.specimen = specimen
-        # An installer put it here, so its wording and size are not the owner's to change.
-        self.third_party = third_party
+        self._is_third_party = is_third_party
+
+    @cached_property
+    def third_party(self) -> bool:
+        """An installer put it here, so its wording and size are not the owner's to change."""
+        return self._is_third_party()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import os
 import posixpath
 import stat
@@ -12,13 +11,12 @@ from importlib.util import decode_source
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from ctxlint.credentials import mask
 from ctxlint.project.cache import Cache
 from ctxlint.project.disk import Disk
 from ctxlint.project.globs import matches
 from ctxlint.project.listing import Listing, start_listing
 from ctxlint.project.settings import Settings, read_if_present
-from ctxlint.source import Source
+from ctxlint.source import MaskedFile, Source
 
 if TYPE_CHECKING:
     from ctxlint.project.overlay import Overlay
@@ -211,7 +209,9 @@ class Project:
     def read_python(self, path: str) -> Source | None:
         """Return a file as Python decodes it, under its real path, with its credentials masked."""
         try:
-            return self._masked(path, decode_source)
+            source = self._masked(path, decode_source)
+            _ = source and source.text  # It is decoded on first use, which is what can fail.
+            return source
         except (SyntaxError, ValueError, LookupError):
             cause = "it is neither UTF-8 nor in an encoding that it declares"
             self.note_unchecked(self.real(path), cause)
@@ -241,9 +241,7 @@ class Project:
             return None
         real = self.real(path)
         if (real, decode) not in self._sources:
-            text, found = mask(decode(data))
-            bom = data.startswith(codecs.BOM_UTF8)
-            self._sources[real, decode] = Source(real, text, bom=bom, credentials=found)
+            self._sources[real, decode] = MaskedFile(real, data, decode)
         return self._sources[real, decode]
 
     def read_settings(self, path: Path) -> bytes | None:

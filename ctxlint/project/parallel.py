@@ -21,23 +21,26 @@ def parallel_map(
 ) -> list[Result]:
     """Return `function(item)` for each item, in order.
 
-    This process takes the first item, and all of them where there is no `fork`. The other results
-    must be plain data, which `marshal` can write, and their effects may be lost. What a worker
-    fails to deliver is done again here, which is also where its exception is raised. `per_core` is
-    the fewest items that are worth a process, and `step` names the work in the progress display.
+    This process starts at the first item and the workers at the last, so put items that share
+    imports or parsed text side by side. Where there is no `fork`, this process takes them all.
+
+    All results but the first must be plain data, which `marshal` can write, and their effects may
+    be lost. What a worker fails to deliver is done again here, which is also where its exception is
+    raised. `per_core` is the fewest items that are worth a process, and `step` names the work in
+    the progress display.
     """
     count = min(len(items), MAX_BATCHES)
     batches = [items[len(items) * n // count : len(items) * (n + 1) // count] for n in range(count)]
     done: dict[int, list[Result]] = {}
 
-    def run(number: int) -> list[Result]:
+    def run(number: int, earlier: int) -> list[Result]:
         if step:
-            report_progress(step, len(items) * number // count, len(items))
+            report_progress(step, len(items) * earlier // count, len(items))
         return [function(item) for item in batches[number]]
 
     if (processes := min(usable_cores(), len(items) // per_core)) > 1:
         done = _share(run, count, processes - 1)
-    return [result for n in range(count) for result in done.get(n) or run(n)]
+    return [result for n in range(count) for result in done.get(n) or run(n, n)]
 
 
 def usable_cores() -> int:
@@ -49,28 +52,35 @@ def usable_cores() -> int:
     return min(cores or 1, MAX_PROCESSES)
 
 
-def _share(run: Callable[[int], Result], count: int, workers: int) -> dict[int, Result]:
-    """Return the batches that were done. Each process takes the next number from one pipe."""
+def _share(run: Callable[[int, int], Result], count: int, workers: int) -> dict[int, Result]:
+    """Return the batches that were done. `run` is told how many were started before its own."""
     with ExitStack() as stack:
-        queue, writing = os.pipe()
-        stack.callback(os.close, queue)
-        with open(writing, "wb") as pipe:
-            pipe.write(bytes(range(1, count)))
+        # Each batch takes one ticket, so the two ends meet and never cross.
+        tickets = _queue(range(1, count), stack)
+        from_the_end = _queue(range(count - 1, 0, -1), stack)
 
-        def take() -> Iterator[tuple[int, Result]]:
-            while number := os.read(queue, 1):
-                yield number[0], run(number[0])
+        def work(numbers: Iterator[int]) -> dict[int, Result]:
+            return {n: run(n, ticket) for ticket, n in zip(tickets, numbers, strict=False)}
 
         answers = []
         with suppress(OSError):  # No room for another process.
             for _ in range(workers):
-                answers.append(_start_worker(lambda: dict(take()), stack))
-        stack.callback(os.read, queue, count)  # After an exception, leave the workers nothing.
-        done = {0: run(0), **dict(take())}
+                answers.append(_start_worker(lambda: work(from_the_end), stack))
+        stack.callback(list, tickets)  # After an exception, leave the workers nothing.
+        done = {0: run(0, 0), **work(iter(range(1, count)))}
         for answer in answers:
             with suppress(EOFError, ValueError):  # The worker died before it had written it all.
                 done |= marshal.loads(answer.read())
         return done
+
+
+def _queue(numbers: range, stack: ExitStack) -> Iterator[int]:
+    """Return an iterator that gives each number to just one of the processes that share it."""
+    reading, writing = os.pipe()
+    stack.callback(os.close, reading)
+    with open(writing, "wb") as pipe:
+        pipe.write(bytes(numbers))
+    return map(ord, iter(lambda: os.read(reading, 1), b""))
 
 
 def _start_worker(work: Callable[[], Any], stack: ExitStack) -> BinaryIO:

@@ -22,6 +22,7 @@ CONTENTS = {
     "docs/b.md": [SHOUT, CALM],
     "Makefile": ["test:\n\ttrue\n", "lint:\n\ttrue\n"],
     ".claude/skills/pack/SKILL.md": [SKILL.format("Packs."), SKILL.format("Use when packing.")],
+    ".claude/agents/packer.md": [SKILL.format("Packs. " * 300), SKILL.format("[")],
     "helper.py": [CLOCK_HELPER, STABLE_HELPER],
     "bot.py": [CALLER, READER, "import helper\n", "import anthropic\nsystem_prompt = (\n"],
     "prompts/policy.txt": [SHOUT, CALM],
@@ -88,7 +89,7 @@ def test_cached_and_uncached_runs_agree(tree, request, clock, steps):
         elif os.path.lexists(path):
             os.unlink(path) if action == "delete" else os.replace(path, f"{path}.old")
         named = [path] if os.path.lexists(path) else []
-        for arguments in (named, ["--hook", *named], []):
+        for arguments in (named, ["--hook", *named], [], named):
             assert answer(tree, *arguments) == answer(tree, *arguments, "--no-cache")
 
 

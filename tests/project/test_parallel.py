@@ -45,6 +45,16 @@ def test_workers_results_come_back_in_order(three_cores, tmp_path):
 
 
 @needs_fork
+def test_this_process_works_from_the_start_and_each_item_is_done_once(three_cores, tmp_path):
+    def work(number):
+        (tmp_path / str(number)).touch(exist_ok=False)
+        return os.getpid() == PARENT
+
+    is_own = parallel_map(after_a_worker(tmp_path, work), range(200))
+    assert is_own == sorted(is_own, reverse=True) and not is_own[-1]
+
+
+@needs_fork
 def test_a_lost_workers_items_are_done_again(three_cores, tmp_path):
     def work(number):
         return number if os.getpid() == PARENT else os.kill(os.getpid(), signal.SIGKILL)
@@ -70,12 +80,12 @@ def many_files(tree):
 
 
 @needs_fork
-@pytest.mark.parametrize("batch_size", [2000, 200_000], ids=["by text", "by rule"])
-def test_findings_are_the_same_on_one_core_and_on_several(many_files, monkeypatch, batch_size):
+def test_findings_are_the_same_on_one_core_and_on_several(many_files, monkeypatch):
+    many_files.write({f".claude/skills/s{n}/SKILL.md": f"# {n}\n\n{SHOUT}" for n in range(30)})
     monkeypatch.setattr(parallel, "usable_cores", lambda: 1)
     alone = many_files.findings()
     monkeypatch.setattr(parallel, "usable_cores", lambda: 4)
-    monkeypatch.setattr(running, "BATCH_SIZE", batch_size)
+    monkeypatch.setattr(running, "BATCH_SIZE", 200)
     assert many_files.findings() == alone
     assert {"volatile-prefix", "dead-import"} <= {finding["rule"] for finding in alone}
 

@@ -11,6 +11,7 @@ from ctxlint.markdown.sentences import Sentence, sentence_at
 from ctxlint.markdown.stance import is_example, without_ornaments
 from ctxlint.project.files import Project
 
+CONCERNS = INSTRUCTION_KINDS
 _COMPARED = 8
 _LONGEST = 120  # A longer sentence has conditions, which may keep two rules apart.
 _AFTERTHOUGHT = lazy_regex(r"[.。:] .*|,? (?:because|since|so that) .*")
@@ -28,7 +29,7 @@ class Order(NamedTuple):
 
 def check_project(project: Project) -> Iterator[Problem]:
     seen: dict[tuple[str, bool], list[Order]] = {}
-    texts = (t for t in prompt_texts(project) if t.kind in INSTRUCTION_KINDS and not t.specimen)
+    texts = (t for t in prompt_texts(project) if t.kind in CONCERNS and not t.specimen)
     for action, is_forbidden, order in (found for text in texts for found in _orders(text)):
         opposites = seen.get((action, not is_forbidden), ())
         other = next((o for o in opposites if load_together(project, o.text, order.text)), None)

@@ -8,6 +8,7 @@ from ctxlint.markdown.prompt_text import INSTRUCTION_KINDS, MEMORY_KINDS, Prompt
 from ctxlint.project.files import Project
 
 KINDS = INSTRUCTION_KINDS | MEMORY_KINDS
+STAYS_IN_FILE = True
 _NOUNS: dict[ListingKind, str] = {
     "tree": "folder tree",
     "files": "list of files",

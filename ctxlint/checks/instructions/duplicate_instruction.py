@@ -13,6 +13,7 @@ from ctxlint.markdown.stance import force, is_example
 from ctxlint.project.files import Project
 from ctxlint.source import Span
 
+CONCERNS = INSTRUCTION_KINDS | {"memory-note"}
 _SHORTEST = 60  # Bytes. Shorter lines repeat by chance, and cost next to nothing.
 _COMPARED = 8  # Earlier copies of a passage that a new one is tried against.
 _SHOWN = 10
@@ -33,9 +34,7 @@ class Passage(NamedTuple):
 
 
 def check_project(project: Project) -> Iterator[Problem]:
-    texts = [
-        t for t in prompt_texts(project) if t.kind in INSTRUCTION_KINDS or t.kind == "memory-note"
-    ]
+    texts = [t for t in prompt_texts(project) if t.kind in CONCERNS]
     # What always loads is the original, and what loads later the copy.
     texts.sort(key=lambda text: (paid_per(project, text) != "launch", text.path.count("/")))
     earlier: dict[bytes, list[Passage]] = {}

@@ -16,6 +16,7 @@ from ctxlint.source import Span
 from ctxlint.tokens.estimate import estimate
 
 KINDS = INSTRUCTION_KINDS
+STAYS_IN_FILE = True
 _MOST_WARNINGS = 3
 # `derivable-content` warns of these, with the better advice to delete them.
 _DERIVABLE = (Kind.HISTORY, Kind.LAYOUT)

@@ -13,6 +13,7 @@ from ctxlint.source import Span
 from ctxlint.tokens.estimate import estimate
 
 KINDS = INSTRUCTION_KINDS
+STAYS_IN_FILE = True
 _LAUNCH_MARGIN = 1.5
 _MOVE = "Move what only some tasks need to skills, docs or scoped rules, as `ctxlint trim` does"
 

@@ -11,6 +11,7 @@ from ctxlint.project.files import Project
 from ctxlint.source import Span
 
 FULL_LEVEL_IN_SPECIMENS = True  # A live key is a leak in any folder.
+STAYS_IN_FILE = True
 _MOST = 100
 # How keys start that vendors print in their manuals: Azurite, the Cosmos DB emulator, Hardhat's
 # first two accounts, and the examples of RFC 6749 and RFC 7617.

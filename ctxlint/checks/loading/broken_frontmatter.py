@@ -17,6 +17,7 @@ from ctxlint.markdown.prompt_text import PromptText
 from ctxlint.project.files import Project
 
 KINDS = frozenset({"skill", "command", "subagent", "output-style", "memory-note"})
+CONCERNS = KINDS
 _OTHER_CLIENTS = lazy_regex(r"(?:^|/)\.(?!claude/)\w+/")
 _DEFAULTS = {"user-invocable": "true", "disable-model-invocation": "false"}
 

@@ -6,6 +6,7 @@ from ctxlint.markdown.prompt_text import PromptText
 from ctxlint.project.files import Project
 from ctxlint.source import Span
 
+STAYS_IN_FILE = True
 _ADVICE = "Save it as UTF-8."
 
 

@@ -9,6 +9,7 @@ from ctxlint.lazy_regex import lazy_regex
 from ctxlint.markdown.prompt_text import PromptText
 from ctxlint.project.files import Project
 
+CONCERNS = frozenset({"subagent"})
 # Claude Code's own generator writes examples into the description, after the useful part.
 _EXAMPLES = lazy_regex(r"Examples?[^:\n]{0,40}:(?:\\n|\n| <example>)|<example>")
 _WORTH_A_WARNING = 2  # Times the limit, in characters that could go.

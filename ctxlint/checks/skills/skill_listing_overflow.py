@@ -10,6 +10,7 @@ from ctxlint.findings import Problem, plural, quote
 from ctxlint.markdown.document import Document
 from ctxlint.project.files import Project
 
+CONCERNS = frozenset({"skill", "command"})
 _NAMED = 5
 _FIRST_LINE = 100  # The most that stands in for a missing description.
 

@@ -17,6 +17,7 @@ from ctxlint.markdown.stance import without_ornaments
 from ctxlint.project.files import Project
 
 KINDS = frozenset({"skill", "subagent"})
+STAYS_IN_FILE = True
 _HEADING = lazy_regex(r"^#{1,4} (.*)", re.MULTILINE)
 _PART_BREAK = lazy_regex(r"[.:] |[。—–]| - | (?:that|who|which) ")
 _READ = 2_000  # The listing shows no more of a description.
