@@ -4,6 +4,7 @@ import zlib
 from pathlib import Path
 from typing import Any
 
+from ctxlint.errors import CtxlintError
 from ctxlint.precompiled import precompiled
 
 _PACKAGE = Path(__file__).parent
@@ -17,7 +18,10 @@ def parse_yaml(text: str) -> Any:
     def parse() -> Any:
         import yaml
 
-        return yaml.load(text, yaml.CSafeLoader)
+        try:
+            return yaml.load(text, yaml.CSafeLoader)
+        except yaml.YAMLError as error:
+            raise CtxlintError(str(error)) from error
 
     return precompiled(("yaml", len(text), zlib.crc32(text.encode())), parse)
 

@@ -4,7 +4,7 @@ import re
 from typing import Any, AnyStr, cast
 
 
-class _Uncompiled:
+class Uncompiled:
     def __init__(self, pattern: Any, flags: int) -> None:
         self._arguments = pattern, flags
 
@@ -17,4 +17,4 @@ class _Uncompiled:
 
 def lazy_regex(pattern: AnyStr, flags: int = 0) -> re.Pattern[AnyStr]:
     """Return a stand-in for `re.compile`'s result. Call its methods; `re`'s functions refuse it."""
-    return cast(re.Pattern[AnyStr], _Uncompiled(pattern, flags))
+    return cast(re.Pattern[AnyStr], Uncompiled(pattern, flags))

@@ -5,10 +5,9 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
-from ctxlint.data import RULES
+from ctxlint.data import RULES, parse_yaml
 from ctxlint.errors import CtxlintError, unknown
 from ctxlint.findings import LEVELS, Level
-from ctxlint.precompiled import precompiled
 
 
 class Page(NamedTuple):
@@ -22,31 +21,28 @@ class Page(NamedTuple):
 
     @property
     def body(self) -> str:
-        return _read_page(f"{self.id}.md")[1]
+        return _parts(self.id)[1].strip()
 
 
 @cache
 def pages() -> dict[str, Page]:
-    # The store is emptied whenever a file of `rules/` changes, so this key needs no more.
-    headers = precompiled("pages", _read_headers)
-    return {rule: Page(rule, **header) for rule, header in headers.items()}
+    rules = sorted(name.removesuffix(".md") for name in os.listdir(RULES) if name.endswith(".md"))
+    return {rule: Page(rule, **_header(rule)) for rule in rules}
 
 
-def _read_headers() -> dict[str, dict[str, Any]]:
-    names = sorted(name for name in os.listdir(RULES) if name.endswith(".md"))
-    return {name.removesuffix(".md"): _read_page(name)[0] for name in names}
-
-
-def _read_page(name: str) -> tuple[dict[str, Any], str]:
-    import yaml
-
+def _header(rule: str) -> dict[str, Any]:
     try:
-        written, _, body = (RULES / name).read_text(encoding="utf-8").partition("\n---\n")
-        header = yaml.load(written, yaml.CSafeLoader)
+        header: dict[str, Any] = parse_yaml(_parts(rule)[0])
         _validate(header if isinstance(header, dict) else {})
-    except (yaml.YAMLError, CtxlintError) as error:
-        raise CtxlintError(f"rules/{name}: {error}") from error
-    return header, body.strip()
+    except CtxlintError as error:
+        raise CtxlintError(f"rules/{rule}.md: {error}") from error
+    return header
+
+
+def _parts(rule: str) -> tuple[str, str]:
+    with open(os.path.join(RULES, f"{rule}.md"), encoding="utf-8") as file:
+        header, _, body = file.read().partition("\n---\n")
+    return header, body
 
 
 def _validate(header: Mapping[str, object]) -> None:

@@ -1,20 +1,27 @@
-"""Keeps parsed rule data and compiled regular expressions between runs.
+"""Keeps parsed rule data and compiled regular expressions. Making them is a quarter of a run.
 
-Making them anew is a quarter of a hook's time. The store that is given must forget its entries
-when the interpreter, the code or `rules/` changes.
+They come from two places. A file in the package has what `tools/precompile.py` made at install
+time. It is never renewed, so a key that it holds must name all that the value rests on. The user's
+cache gets whatever else a run makes, and forgets it when the code or `rules/` changes.
 """
 
 import marshal
+import os
 import re
 import sys
-from collections.abc import Callable, Hashable
-from contextlib import suppress
+import zlib
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from typing import Any, Protocol, TypeVar, cast
 
 T = TypeVar("T")
 MAX_ENTRIES = 5000  # Projects' own globs come here too.
 _NAME = "precompiled"
+_PACKAGE = os.path.dirname(__file__)
+INSTALLED = os.path.join(_PACKAGE, f"{_NAME}.{sys.implementation.cache_tag}.bin")
+# The code that works out what is installed. In a checkout, it may have been edited since.
+_MAKERS = ("precompiled.py", "data.py", "markdown/phrase_pattern.py")
 # `re` has no public way to keep compiled code. The tests hold this to the interpreter that runs.
 _KNOWN_INTERNALS = sys.implementation.name == "cpython" and sys.version_info < (3, 15)
 
@@ -29,13 +36,19 @@ _known: dict[Hashable, bytes] = {}
 _added: dict[Hashable, bytes] = {}
 
 
-def start(store: Store) -> None:
-    """Use the store for the rest of this process, which must be ctxlint's own."""
+def start() -> None:
+    """Use what was installed for the rest of this process, which must be ctxlint's own."""
+    with suppress(OSError, EOFError, ValueError), open(INSTALLED, "rb") as file:
+        if file.readline() == _seal():
+            _known.update(marshal.loads(file.read()))
+    _keep_patterns()
+
+
+def use_store(store: Store) -> None:
+    """Also use what earlier runs have saved."""
     global _store
     _store = store
     _known.update(store.load(_NAME) or {})
-    if _KNOWN_INTERNALS:
-        vars(re)["_compiler"].compile = _cached_compiler(vars(re)["_compiler"].compile)
 
 
 def save() -> None:
@@ -46,16 +59,37 @@ def save() -> None:
         _added.clear()
 
 
+@contextmanager
+def building() -> Iterator[None]:
+    """Install what is made inside the block."""
+    _keep_patterns()
+    yield
+    with open(INSTALLED, "wb") as file:
+        file.write(_seal() + marshal.dumps(_added))
+
+
 def precompiled(key: Hashable, build: Callable[[], T]) -> T:
     """Return what `build` does. It is kept if it is plain data."""
     if key in _known:
         value: T = marshal.loads(_known[key])
         return value
     value = build()
-    if _store:
-        with suppress(ValueError):
-            _added[key] = marshal.dumps(cast(Any, value))
+    with suppress(ValueError):
+        _added[key] = marshal.dumps(cast(Any, value))
     return value
+
+
+def _seal() -> bytes:
+    checksum = 0
+    for name in _MAKERS:
+        with open(os.path.join(_PACKAGE, name), "rb") as file:
+            checksum = zlib.crc32(file.read(), checksum)
+    return f"{sys.hexversion} {checksum}\n".encode()
+
+
+def _keep_patterns() -> None:
+    if _KNOWN_INTERNALS:
+        vars(re)["_compiler"].compile = _cached_compiler(vars(re)["_compiler"].compile)
 
 
 def _cached_compiler(original: Callable[..., re.Pattern[Any]]) -> Callable[..., re.Pattern[Any]]:

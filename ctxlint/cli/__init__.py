@@ -102,8 +102,9 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")
     if sys.argv[1:2] == ["check"]:
         anticipate_listing()
+    precompiled.start()
     if "--no-cache" not in sys.argv:
-        precompiled.start(user_cache(""))
+        precompiled.use_store(user_cache(""))
     status = run(sys.argv[1:])
     precompiled.save()
     with suppress(OSError):

@@ -157,6 +157,7 @@ def _on_several_cores(
     return findings
 
 
+@cache
 def _signature(rule: str) -> _Signature:
     """Kept between runs, it spares importing a check that has nothing to do."""
 

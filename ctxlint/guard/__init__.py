@@ -46,7 +46,8 @@ def _answer(arguments: list[str], owns_process: bool) -> None:
 
     if owns_process:  # These speed the run up, and last as long as the process.
         gc.disable()
-        precompiled.start(user_cache(""))
+        precompiled.start()
+        precompiled.use_store(user_cache(""))
     from ctxlint.guard.verdict import verdict_on
 
     if verdict := verdict_on(path, change, launch_folder):

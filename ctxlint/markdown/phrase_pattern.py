@@ -36,10 +36,19 @@ class PhrasePattern:
         if (self._compiled is None or len(text) > _LONG_TEXT) and not self._may_match(text):
             return ()
         if self._compiled is None:
-            ending = f"(?!{_INSIDE_A_WORD})" if self._is_inside_a_word else ""
-            self._compiled = re.compile(f"(?:{self._pattern}){ending}", self._flags)
+            self._compiled = self._compile()
         first = self._compiled.search(text)
         return self._whole_words(self._compiled.finditer(text, first.start())) if first else ()
+
+    def prepare(self) -> None:
+        """Do now what would be done on first use."""
+        if not self._is_plain:
+            self._compile()
+            _ = self._choices
+
+    def _compile(self) -> re.Pattern[str]:
+        ending = f"(?!{_INSIDE_A_WORD})" if self._is_inside_a_word else ""
+        return re.compile(f"(?:{self._pattern}){ending}", self._flags)
 
     def _plain_spans(self, text: str) -> Iterator[tuple[int, int]]:
         is_inside, end = self._is_inside_a_word, 0
