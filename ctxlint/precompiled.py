@@ -21,7 +21,13 @@ _NAME = "precompiled"
 _PACKAGE = os.path.dirname(__file__)
 INSTALLED = os.path.join(_PACKAGE, f"{_NAME}.{sys.implementation.cache_tag}.bin")
 # The code that works out what is installed. In a checkout, it may have been edited since.
-_MAKERS = ("precompiled.py", "data.py", "markdown/phrase_pattern.py")
+_MAKERS = (
+    "precompiled.py",
+    "data.py",
+    "engine/running.py",
+    "markdown/phrase_pattern.py",
+    "markdown/prompt_text.py",
+)
 # `re` has no public way to keep compiled code. The tests hold this to the interpreter that runs.
 _KNOWN_INTERNALS = sys.implementation.name == "cpython" and sys.version_info < (3, 15)
 
@@ -79,12 +85,15 @@ def precompiled(key: Hashable, build: Callable[[], T]) -> T:
     return value
 
 
+def checksum_of(path: str) -> int | None:
+    """Return a checksum of a file of this package, for a key whose value rests on its code."""
+    with suppress(OSError), open(os.path.join(_PACKAGE, path), "rb", buffering=0) as file:
+        return zlib.crc32(file.read())
+    return None
+
+
 def _seal() -> bytes:
-    checksum = 0
-    for name in _MAKERS:
-        with open(os.path.join(_PACKAGE, name), "rb") as file:
-            checksum = zlib.crc32(file.read(), checksum)
-    return f"{sys.hexversion} {checksum}\n".encode()
+    return f"{sys.hexversion} {[*map(checksum_of, _MAKERS)]}\n".encode()
 
 
 def _keep_patterns() -> None:

@@ -32,10 +32,13 @@ def main() -> None:
 
 def parse_rule_data() -> None:
     from ctxlint.data import RULES, load_yaml
+    from ctxlint.engine.running import signature
     from ctxlint.markdown import phrases
     from ctxlint.pages import pages
 
-    pages()
+    for rule in pages():
+        with suppress(ImportError):
+            signature(rule)
     for path in sorted(RULES.rglob("*.yaml")):
         if path.parent != phrases.FOLDER:
             load_yaml(path.relative_to(RULES).as_posix())

@@ -4,7 +4,6 @@ A command's module has a `command` function, whose docstring is its help, an `ad
 declares that function's parameters, and a `USAGE` for the arguments that are not options.
 """
 
-import gc
 import io
 import os
 import sys
@@ -16,7 +15,6 @@ from ctxlint import __version__, precompiled
 from ctxlint.cli._output import note
 from ctxlint.errors import DEBUG_HINT, CtxlintError, failure, unknown
 from ctxlint.project.cache import user_cache
-from ctxlint.project.listing import anticipate_listing
 
 _HELP = """\
 usage: ctxlint COMMAND [OPTIONS]
@@ -95,13 +93,9 @@ def _help() -> str:
 
 
 def main() -> None:
-    # A run is short and keeps nearly all that it allocates, so collecting only costs time.
-    gc.disable()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    if sys.argv[1:2] == ["check"]:
-        anticipate_listing()
     precompiled.start()
     if "--no-cache" not in sys.argv:
         precompiled.use_store(user_cache(""))

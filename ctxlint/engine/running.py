@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cache
 from importlib import import_module
+from itertools import pairwise
 from types import ModuleType
 from typing import Any, NamedTuple, TypeVar
 
@@ -13,7 +14,7 @@ from ctxlint.errors import CtxlintError, failure, unknown
 from ctxlint.findings import Finding, Problem
 from ctxlint.markdown.prompt_text import INSTRUCTION_KINDS, PromptText
 from ctxlint.pages import pages
-from ctxlint.precompiled import precompiled
+from ctxlint.precompiled import checksum_of, precompiled
 from ctxlint.project.files import Project
 from ctxlint.project.parallel import parallel_map
 
@@ -29,7 +30,7 @@ class _Task(NamedTuple):
     of_project: bool
 
 
-class _Signature(NamedTuple):
+class Signature(NamedTuple):
     """What a check's module declares. `ctxlint.checks` describes it."""
 
     functions: set[str]
@@ -54,12 +55,12 @@ def run_checks(
     def run_rule(rule: str, task: _Task) -> Iterator[Finding]:
         own = near = task.texts
         if focus and rule not in focus.everywhere:
-            signature = _signature(rule)
-            if signature.concerns and not _may_hold(project, focus, signature.concerns):
+            declared = signature(rule)
+            if declared.concerns and not _may_hold(project, focus, declared.concerns):
                 return
             near = [text for text in task.texts if text in reached]
             own = [text for text in near if focus.holds(text.path)]
-            near = own if signature.stays_in_file else near
+            near = own if declared.stays_in_file else near
         yield from _on_texts(project, rule, "check_text", own, project.settings)
         yield from _on_texts(project, rule, "check_file", near, project)
         if task.of_project and rule in project_rules:
@@ -127,17 +128,16 @@ def _may_hold(project: Project, focus: Focus, kinds: set[str]) -> bool:
 
 
 def _tasks(project: Project, rules: Sequence[str], texts: Sequence[PromptText]) -> list[_Task]:
-    """Keep instructions at one end and skills at the other, since each has its own phrases."""
+    """Put instructions at one end and skills at the other: few checks or phrases serve both."""
     standing = [text for text in texts if text.kind in INSTRUCTION_KINDS]
     others = [text for text in texts if text.kind not in INSTRUCTION_KINDS]
+    count = min(len(others), sum(project.size(text.path) for text in others) // BATCH_SIZE + 1)
+    ends = [len(others) * number // count for number in range(1, count + 1)]
+    by_text = [_Task(rules, others[start:end], False) for start, end in pairwise([0, *ends])]
     # The checks of the whole project read the instructions too, so those are not split by text.
     by_rule = [_Task([rule], standing, True) for rule in rules]
-    size = sum(project.size(text.path) for text in others)
-    count = min(len(others), size // BATCH_SIZE + 1)
-    batches = (
-        others[len(others) * n // count : len(others) * (n + 1) // count] for n in range(count)
-    )
-    return by_rule + [_Task(rules, batch, False) for batch in batches]
+    first = sum(pages()[rule].group == "instructions" for rule in rules)
+    return [*by_rule[:first], *by_text, *by_rule[first:]]
 
 
 def _on_several_cores(
@@ -158,19 +158,20 @@ def _on_several_cores(
 
 
 @cache
-def _signature(rule: str) -> _Signature:
-    """Kept between runs, it spares importing a check that has nothing to do."""
+def signature(rule: str) -> Signature:
+    """Return what a check declares. Precompiled, it spares importing one with nothing to do."""
 
     def read() -> tuple[Any, ...]:
         names = vars(check_module(rule))
         kinds, concerns = (set(names[n]) if n in names else None for n in ("KINDS", "CONCERNS"))
         return names.keys() & _FUNCTIONS, kinds, concerns, "STAYS_IN_FILE" in names
 
-    return _Signature(*precompiled(("signature", rule), read))
+    path = f"checks/{pages()[rule].group}/{rule.replace('-', '_')}.py"
+    return Signature(*precompiled(("signature", rule, checksum_of(path)), read))
 
 
 def _on_project(project: Project, rule: str, function: str) -> Iterator[Finding]:
-    if function in _signature(rule).functions:
+    if function in signature(rule).functions:
         for problem in getattr(check_module(rule), function)(project):
             yield Finding(rule, problem.level or pages()[rule].level, problem)
 
@@ -180,7 +181,7 @@ def _on_texts(
 ) -> Iterator[Finding]:
     if not texts:
         return
-    functions, kinds, *_ = _signature(rule)
+    functions, kinds, *_ = signature(rule)
     for text in texts if function in functions else ():
         if kinds is None or text.kind in kinds:
             module = check_module(rule)

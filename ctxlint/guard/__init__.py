@@ -3,7 +3,6 @@
 It runs before every edit, so this module and `scope` import next to nothing.
 """
 
-import gc
 import json
 import os
 import sys
@@ -44,8 +43,7 @@ def _answer(arguments: list[str], owns_process: bool) -> None:
     from ctxlint import precompiled
     from ctxlint.project.cache import user_cache
 
-    if owns_process:  # These speed the run up, and last as long as the process.
-        gc.disable()
+    if owns_process:  # This speeds the run up, and lasts as long as the process.
         precompiled.start()
         precompiled.use_store(user_cache(""))
     from ctxlint.guard.verdict import verdict_on

@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from functools import cached_property, wraps
-from itertools import accumulate
+from itertools import accumulate, repeat
 from operator import sub
 from typing import Any, Literal, NamedTuple, TypeVar
 
@@ -23,8 +23,11 @@ _BLOCKS: dict[str, BlockKind] = {
     "TableCell": "cell",
 }
 _CONTAINERS = {"List", "Item", "BlockQuote", "Table", "TableHead", "TableRow"}
+_ENDS_A_BLOCK = {*_BLOCKS, *_CONTAINERS, "Rule"}
 _OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH
-_BEYOND_ASCII = lazy_regex(r"([^\0-\x7f]+)")
+# A byte of UTF-8 is ASCII (`a`), or continues (`+`) or leads (`L`) a longer character.
+_BYTE_KINDS = b"a" * 128 + b"+" * 64 + b"L" * 64
+_BEYOND_ASCII = lazy_regex(rb"(L[L+]*)")
 
 
 class Inline(NamedTuple):
@@ -151,44 +154,50 @@ def _parse(body: str, base: int) -> list[Block]:
     parent: Container | None = None
     heading: Block | None = None
     block: Block | None = None
-    bare = False  # The text of a tight list item comes with no paragraph around it.
+    bare_end = 0  # In a tight list item, text has no paragraph around it. This is its end so far.
     events: Any = pyromark.events_with_range(body, options=_OPTIONS)
-    value: Any
     detail: Any
     for event, place in events:
-        if block and "Text" in event:  # Half of all events, and they add nothing but an end.
-            if bare:
-                block.end = offset(place["end"])
+        if block and "Text" in event:  # A third of all events, and they add nothing but an end.
+            bare_end = bare_end and place["end"]
             continue
-        edge, value = (event, None) if type(event) is str else event.popitem()
-        tag, detail = edge, value
-        if edge == "Start" or edge == "End":
-            tag, detail = (value, None) if type(value) is str else value.popitem()
-        if tag in _BLOCKS or tag in _CONTAINERS or tag == "Rule":
-            block, bare = None, False
+        if type(event) is str:
+            edge = tag = event
+        else:
+            edge, detail = event.popitem()
+            if edge != "Start" and edge != "End":
+                tag = edge
+            elif type(detail) is str:
+                tag, detail = detail, None
+            else:
+                tag, detail = detail.popitem()
+        if tag in _ENDS_A_BLOCK:
+            if block and bare_end:
+                block.end, bare_end = offset(bare_end), 0
+            block = None
             if edge != "Start":
-                parent = parent.parent if parent and tag in _CONTAINERS else parent
-                continue
-            start, end = offset(place["start"]), offset(place["end"])
-            if tag in _CONTAINERS:
-                parent = Container(tag, start, end, parent)
-                continue
-            block = Block(_BLOCKS[tag], start, end, len(blocks), parent, heading)
-            blocks.append(block)
-            if tag == "Heading":
-                block.level = int(detail["level"][1])
-                while block.heading and block.heading.level >= block.level:
-                    block.heading = block.heading.heading
-                heading = block
-            elif tag == "CodeBlock" and type(detail) is dict:
-                block.language = detail["Fenced"]
+                if parent and tag in _CONTAINERS:
+                    parent = parent.parent
+            elif tag in _CONTAINERS:
+                parent = Container(tag, offset(place["start"]), offset(place["end"]), parent)
+            else:
+                start, end = offset(place["start"]), offset(place["end"])
+                block = Block(_BLOCKS[tag], start, end, len(blocks), parent, heading)
+                blocks.append(block)
+                if tag == "Heading":
+                    block.level = int(detail["level"][1])
+                    while block.heading and block.heading.level >= block.level:
+                        block.heading = block.heading.heading
+                    heading = block
+                elif tag == "CodeBlock" and type(detail) is dict:
+                    block.language = detail["Fenced"]
             continue
         if block is None:
             block = Block("paragraph", offset(place["start"]), 0, len(blocks), parent, heading)
             blocks.append(block)
-            bare = True
-        if bare:
-            block.end = offset(place["end"])
+            bare_end = place["end"]
+        elif bare_end:
+            bare_end = place["end"]
         if edge == "Start" or edge == "Code" or edge == "InlineHtml":
             text = detail["dest_url"] if type(detail) is dict else detail or ""
             block.inlines.append(Inline(tag, offset(place["start"]), offset(place["end"]), text))
@@ -200,7 +209,7 @@ def _character_offsets(body: str, base: int) -> Callable[[int], int]:
     if body.isascii():
         return base.__add__
     # The parser breaks only beside ASCII, so the two counts need to meet only where a run ends.
-    runs = _BEYOND_ASCII.split(body)
-    byte_ends = list(accumulate(map(len, map(str.encode, runs))))
-    shifts = list(map(sub, accumulate(map(len, runs), initial=base), [0, *byte_ends]))
+    runs = _BEYOND_ASCII.split(body.encode().translate(_BYTE_KINDS))
+    byte_ends = list(accumulate(map(len, runs)))
+    shifts = list(accumulate(map(bytes.count, runs, repeat(b"+")), sub, initial=base))
     return lambda at: at + shifts[bisect_right(byte_ends, at)]

@@ -5,6 +5,7 @@ import stat
 import time
 import zlib
 from collections.abc import Iterable
+from itertools import islice
 from typing import Any
 
 # Some file systems keep time in steps this long, so a newer file can change under the same stamp.
@@ -64,8 +65,8 @@ class Disk:
 
     def record(self, since: tuple[int, int] = (0, 0)) -> list[Any]:
         """Return what was seen, as plain data."""
-        stamps = dict(list(self._adopted.items())[since[1] :])
-        stamps |= {path: self._stamp(path) for path in list(self._statuses)[since[0] :]}
+        stamps = dict(islice(self._adopted.items(), since[1], None))
+        stamps |= {path: self._stamp(path) for path in [*islice(self._statuses, since[0], None)]}
         return [stamps, self._targets, self._entries, self._recent_reads]
 
     def adopt(self, record: list[Any]) -> None:
@@ -110,8 +111,12 @@ class Disk:
         return status.st_mode, status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
 
     def _locate(self, path: str) -> str:
-        is_absolute = path[:1] == "/" or (path[1:2] == ":" and os.path.isabs(path))
-        return path if is_absolute else self._prefix + path
+        return path if is_absolute(path) else self._prefix + path
+
+
+def is_absolute(path: str) -> bool:
+    """A quicker `os.path.isabs`, since it is asked several times for each file."""
+    return path[:1] in ("/", os.sep) or (path[1:2] == ":" and os.path.isabs(path))
 
 
 def _checksum(data: bytes | OSError) -> int | None:

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ctxlint.project.cache import Cache
-from ctxlint.project.disk import Disk
+from ctxlint.project.disk import Disk, is_absolute
 from ctxlint.project.globs import matches
 from ctxlint.project.listing import Listing, start_listing
 from ctxlint.project.settings import Settings, read_if_present
@@ -153,28 +153,28 @@ class Project:
     def real(self, path: str) -> str:
         """Follow symlinks. The result is absolute if, and only if, it lies outside the root."""
         if path not in self._real:
-            folder, name = posixpath.split(path)
-            if not path:
-                real = ""
-            elif name in ("", ".", "..") or self._is_link(path):
-                real = self._relative(self.disk.target(path))
-            else:  # Folders are resolved once, which is much faster than a `realpath` a file.
-                above = self.real(folder)
-                plain = above == folder and not os.path.isabs(path) and "//" not in path
-                real = path if plain else self._relative(self.locate(posixpath.join(above, name)))
-            self._real[path] = real
+            self._real[path] = self._followed(path) if path else ""
         return self._real[path]
 
+    def _followed(self, path: str) -> str:
+        folder, _, name = path.rpartition("/")
+        if name in ("", ".", "..") or self._is_link(path):
+            return self._relative(self.disk.target(path))
+        # Folders are resolved once, which is much faster than a `realpath` a file.
+        if "//" not in path and not is_absolute(path) and self.real(folder) == folder:
+            return path
+        above = self.real(posixpath.dirname(path))
+        return self._relative(self.locate(posixpath.join(above, name)))
+
     def is_outside(self, path: str) -> bool:
-        return os.path.isabs(self.real(path))
+        return is_absolute(self.real(path))
 
     def status(self, path: str) -> os.stat_result | None:
         """Stat the file on disk, listed or not. None if it is absent or out of bounds."""
-        if self.is_outside(path) and not self.outside:
-            return None
         real = self.real(path)
+        status = None if is_absolute(real) and not self.outside else self.disk.status(real)
         # What is still a link once links are followed is part of a loop.
-        return None if self._is_link(real) else self.disk.status(real)
+        return None if status and stat.S_ISLNK(status.st_mode) else status
 
     def is_file(self, path: str) -> bool:
         status = self.status(path)

@@ -1,22 +1,36 @@
-"""The few questions that ctxlint asks git."""
+"""The few questions that ctxlint asks git. It is imported first, so it imports little."""
 
 import os
 import subprocess
 from collections.abc import Callable
-from pathlib import Path
+
+Folder = str | os.PathLike[str]
+_LIST_FILES = ("ls-files", "-zt", "--stage", "--others", "--deleted", "--exclude-standard")
+_started_early: dict[str, Callable[[], bytes | None]] = {}
 
 
-def git(folder: Path, *arguments: str) -> str | None:
+def git(folder: Folder, *arguments: str) -> str | None:
     """Return what git prints, or None if it fails or is not installed."""
     output = git_bytes(folder, *arguments)
     return None if output is None else os.fsdecode(output)
 
 
-def git_bytes(folder: Path, *arguments: str, given: bytes = b"") -> bytes | None:
+def git_bytes(folder: Folder, *arguments: str, given: bytes = b"") -> bytes | None:
     return start_git(folder, *arguments, given=given)()
 
 
-def start_git(folder: Path, *arguments: str, given: bytes = b"") -> Callable[[], bytes | None]:
+def anticipate_listing() -> None:
+    """Have git list the working folder, which is usually the project, during the imports."""
+    if os.path.exists(".git"):
+        root = os.path.realpath(".")
+        _started_early[root] = start_git(root, *_LIST_FILES)
+
+
+def start_listing_files(root: Folder) -> Callable[[], bytes | None]:
+    return _started_early.pop(os.fspath(root), None) or start_git(root, *_LIST_FILES)
+
+
+def start_git(folder: Folder, *arguments: str, given: bytes = b"") -> Callable[[], bytes | None]:
     """Start git, and return a function that waits for its answer."""
     # A repository's own configuration may name a file monitor, which git would run.
     command = ["git", "-c", "core.fsmonitor=false", *arguments]

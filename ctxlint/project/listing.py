@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from ctxlint.project.git import start_git
+from ctxlint.project.git import start_listing_files
 from ctxlint.project.globs import IgnoreFile, is_ignored
 
 SPARSE = "outside the sparse checkout"  # As a reason for skipping a file.
@@ -21,30 +21,17 @@ class Listing(NamedTuple):
     sparse: frozenset[str] = frozenset()  # Those of `paths` that a sparse checkout leaves out.
 
 
-_started_early: dict[Path, Callable[[], Listing]] = {}
-
-
-def anticipate_listing() -> None:
-    """Have git list the working folder, which is usually the project, during the imports."""
-    if os.path.exists(".git"):
-        root = Path.cwd().resolve()
-        _started_early[root] = start_listing(root)
-
-
 def start_listing(root: Path) -> Callable[[], Listing]:
     """Start git, and return a function that waits for the listing."""
-    if root in _started_early:
-        return _started_early.pop(root)
-    answer = start_git(
-        root, "ls-files", "-zt", "--stage", "--others", "--deleted", "--exclude-standard"
-    )
+    answer = start_listing_files(root)
     return cache(lambda: _read_answer(root, os.fsdecode(answer() or b"")) or _walk(root))
 
 
 def _read_answer(root: Path, output: str) -> Listing | None:
     if not output:  # No repository, or one that ignores this whole folder.
         return None
-    tracked, untracked, absent, submodules, sparse = set(), set(), set(), set(), set()
+    tracked: list[str] = []
+    untracked, absent, submodules, sparse = set(), set(), set(), set()
     for entry in output.split("\0")[:-1]:
         if entry[0] == "?":
             if entry[-1] == "/":
@@ -52,16 +39,18 @@ def _read_answer(root: Path, output: str) -> Listing | None:
             else:
                 untracked.add(entry[2:])
             continue
-        path = entry[entry.index("\t") + 1 :]
-        if entry.startswith("160000", 2):
+        facts, _, path = entry.partition("\t")
+        if facts[2:8] == "160000":
             submodules.add(path)
-        elif entry[0] == "R":
+        elif facts[0] == "R":
             absent.add(path)
         else:
-            tracked.add(path)
-            if entry[0] == "S" and not os.path.lexists(os.path.join(root, path)):
+            tracked.append(path)
+            if facts[0] == "S" and not os.path.lexists(os.path.join(root, path)):
                 sparse.add(path)
-    paths = sorted((tracked - absent) | untracked)
+    # Git's order is nearly ours, which makes sorting quick. A conflict lists a path several times.
+    present = [path for path in tracked if path not in absent] if absent else tracked
+    paths = sorted(dict.fromkeys([*present, *untracked]))
     return Listing(tuple(paths), frozenset(untracked), frozenset(submodules), frozenset(sparse))
 
 
