@@ -13,6 +13,11 @@ Per = Literal["launch", "request", "read", "call", "miss"]
 # What a token costs: the input price; a cache write; or, where a cache read should have served,
 # the excess of a write (`missed-write`) or of plain input (`missed-input`) over that read.
 Rate = Literal["input", "write", "write-1h", "missed-write", "missed-write-1h", "missed-input"]
+# How often a part of a prompt changes. It is here so that the settings need not import `prompt`.
+# `sometimes` is within a conversation, at a rate that the code does not tell.
+Change = Literal[
+    "never", "deploy", "day", "hour", "process", "conversation", "user", "sometimes", "request"
+]
 QUOTE_LIMIT = 80
 
 

@@ -5,12 +5,9 @@ from __future__ import annotations
 from enum import IntEnum, StrEnum, auto
 from typing import Any, Literal, NamedTuple, get_args
 
+from ctxlint.findings import Change as Change
 from ctxlint.source import Span
 
-# `sometimes` is within a conversation, at a rate that the code does not tell.
-Change = Literal[
-    "never", "deploy", "day", "hour", "process", "conversation", "user", "sometimes", "request"
-]
 CHANGES: tuple[Change, ...] = get_args(Change)
 Part = Literal["tools", "system", "messages"]
 Kind = Literal[

@@ -52,7 +52,8 @@ class PathIndex:
             self._tails[tail] = any(
                 f"/{path}".endswith(f"/{ending}")
                 for ending in endings
-                for path in self.named(ending.rpartition("/")[2])
+                if (name := ending.rpartition("/")[2]) in self._names
+                for path in self.named(name)
             ) or self._has_module(tail if _FILE.search(tail) else stem)
         return self._tails[tail]
 
@@ -99,6 +100,10 @@ class PathIndex:
     def named(self, name: str) -> list[str]:
         """Return the files and folders that have this name."""
         return self.project.by_name.get(name, []) + self._folders_by_name.get(name, [])
+
+    @cached_property
+    def _names(self) -> set[str]:
+        return {*self.project.by_name, *self._folders_by_name}
 
     @cached_property
     def _folders_by_name(self) -> dict[str, list[str]]:

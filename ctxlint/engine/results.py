@@ -18,15 +18,16 @@ class Results(NamedTuple):
 
 
 _SHAPES: list[Any] = [Results, Finding, Problem, Span, Waste, Fix, Edit, Ignore, tuple, list]
+_NUMBERS = {shape: number for number, shape in enumerate(_SHAPES)}
 
 
-def pack(value: Any) -> Any:
+def pack(value: Any) -> list[Any]:
     """Return plain data, in which a tuple of any kind or a list is a list led by its kind."""
-    shape = type(value)
-    return [_SHAPES.index(shape), *map(pack, value)] if shape in _SHAPES else value
+    parts = [pack(part) if type(part) in _NUMBERS else part for part in value]
+    return [_NUMBERS[type(value)], *parts]
 
 
 def unpack(packed: list[Any]) -> Any:
-    shape = _SHAPES[packed[0]]
-    parts = [unpack(part) if type(part) is list else part for part in packed[1:]]
+    number, *parts = [unpack(part) if type(part) is list else part for part in packed]
+    shape = _SHAPES[number]
     return shape(parts) if shape in (tuple, list) else shape(*parts)

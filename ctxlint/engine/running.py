@@ -179,17 +179,18 @@ def _on_project(project: Project, rule: str, function: str) -> Iterator[Finding]
 def _on_texts(
     project: Project, rule: str, function: str, texts: Sequence[PromptText], context: object
 ) -> Iterator[Finding]:
-    if not texts:
+    if not texts or function not in signature(rule).functions:
         return
-    functions, kinds, *_ = signature(rule)
-    for text in texts if function in functions else ():
-        if kinds is None or text.kind in kinds:
-            module = check_module(rule)
-            check, step = getattr(module, function), f"the `{rule}` check"
+    kinds = signature(rule).kinds
+    if not (texts := [text for text in texts if kinds is None or text.kind in kinds]):
+        return
+    module = check_module(rule)
+    check, step = getattr(module, function), f"the `{rule}` check"
+    for text in texts:
+        for problem in guarded(project, step, text.path, check, text, context):
             is_lowered = text.specimen and not hasattr(module, "FULL_LEVEL_IN_SPECIMENS")
-            for problem in guarded(project, step, text.path, check, text, context):
-                level = "info" if is_lowered else problem.level or pages()[rule].level
-                yield Finding(rule, level, _with_opening(problem, text))
+            level = "info" if is_lowered else problem.level or pages()[rule].level
+            yield Finding(rule, level, _with_opening(problem, text))
 
 
 def _with_opening(problem: Problem, text: PromptText) -> Problem:

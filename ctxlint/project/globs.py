@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 # The folder that holds a `.gitignore` ("" or ending in "/") and the file's lines.
 IgnoreFile = tuple[str, tuple[str, ...]]
-_NOT_PLAIN = re.compile(r"\[.*\]|[*?!/\\\s]")
+_NOT_PLAIN = re.compile(r"\[.*\]|[*?!\\\s]")
 
 
 def matches(path: str, patterns: tuple[str, ...]) -> bool:
@@ -31,15 +31,27 @@ def is_ignored(path: str, ignore_files: Iterable[IgnoreFile]) -> bool:
 
 
 def _verdict(path: str, lines: tuple[str, ...]) -> bool | None:
-    """Compiling is slow, so it is left to the few lines whose plain text the path holds."""
-    likely = tuple(line for line, literal in _literals(lines) if literal in path)
+    """Importing pathspec and compiling are slow, so they are left to the lines that may match."""
+    rooted = f"/{path}/"
+    likely = tuple(
+        line
+        for line, longest, texts in _plain_texts(lines)
+        if longest in rooted and all(text in rooted for text in texts)
+    )
     return _compiled(likely).check_file(path).include if likely else None
 
 
 @cache
-def _literals(lines: tuple[str, ...]) -> list[tuple[str, str]]:
-    patterns = (line for line in lines if line.strip() and not line.startswith("#"))
-    return [(line, max(_NOT_PLAIN.split(line), key=len)) for line in patterns]
+def _plain_texts(lines: tuple[str, ...]) -> list[tuple[str, str, list[str]]]:
+    """Return each pattern with the texts in every path that it matches, once that has a `/` at both
+    ends. The longest text also comes by itself.
+    """
+    found = []
+    for line in lines:
+        if line.strip() and not line.startswith("#"):
+            texts = _NOT_PLAIN.split(f"/{line.removeprefix('!').strip('/')}/")
+            found.append((line, max(texts, key=len), texts))
+    return found
 
 
 @cache

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from ctxlint.prompt import Change
+from ctxlint.findings import Change
 
 
 class OwnSink(NamedTuple):

@@ -28,7 +28,9 @@ def check_file(text: PromptText, project: Project) -> Iterator[Problem]:
     head = content[:_UP_FRONT]
     if not phrases.has("eager-read", head):
         return
-    offsets = [hit.start for hit in phrases.find("eager", head)[:_MOST_SENTENCES]]
+    hits = phrases.find("eager", head)[:_MOST_SENTENCES]
+    # Most texts have both words, but few in one paragraph, and only those need parsing.
+    offsets = [at for at, _ in hits if phrases.has("eager-read", _paragraph_at(content, at))]
     for sentence in sentences_at(document, offsets):
         if not phrases.has("eager-read", sentence.words) or _is_conditional(sentence.words):
             continue
@@ -48,6 +50,12 @@ def check_file(text: PromptText, project: Project) -> Iterator[Problem]:
                 involves=tuple(paths),
             )
             return
+
+
+def _paragraph_at(content: str, offset: int) -> str:
+    """Return the text between two blank lines, without the `_` that may stress a word."""
+    start, end = content.rfind("\n\n", 0, offset) + 1, content.find("\n\n", offset)
+    return content[start : end if end >= 0 else None].replace("_", " ")
 
 
 def _named_files(text: PromptText, project: Project, sentence: Sentence) -> Iterator[str]:

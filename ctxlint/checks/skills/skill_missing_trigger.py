@@ -88,7 +88,20 @@ def _is_called_by_name(text: PromptText, project: Project) -> bool:
         as_a_name += rf"|(?<![\w./-]){word}"
     elif text.kind == "subagent":
         as_a_name += rf"|[`*\"]{word}[`*\"]"
-    return any(re.search(rf"(?:{as_a_name})(?![\w/-])", each, re.ASCII) for each in callers)
+    call = lazy_regex(rf"(?:{as_a_name})(?![\w/-])", re.ASCII)
+    # A search would try the look-behinds at every character of every text.
+    return any(
+        call.match(each, max(at - len(before), 0))
+        for each in callers
+        for at in _places_of(name, each)
+        for before in ("", "/", "@agent-")
+    )
+
+
+def _places_of(name: str, text: str) -> Iterator[int]:
+    at = -1
+    while (at := text.find(name, at + 1)) >= 0:
+        yield at
 
 
 def _advice(text: PromptText) -> str:
