@@ -40,8 +40,9 @@ def _header(rule: str) -> dict[str, Any]:
 
 
 def _parts(rule: str) -> tuple[str, str]:
-    with open(os.path.join(RULES, f"{rule}.md"), encoding="utf-8") as file:
-        header, _, body = file.read().partition("\n---\n")
+    # Every run reads every page, and text mode would take twice as long.
+    with open(os.path.join(RULES, f"{rule}.md"), "rb", buffering=0) as file:
+        header, _, body = file.read().replace(b"\r\n", b"\n").decode().partition("\n---\n")
     return header, body
 
 

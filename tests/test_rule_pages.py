@@ -21,6 +21,7 @@ FILE = re.compile(
     re.MULTILINE | re.DOTALL,
 )
 MARK = re.compile(r"[ \t]*<<< [a-z-]+$", re.MULTILINE)
+SHORTCUTS = {"CONCERNS", "STAYS_IN_FILE", "names_existing_files"}
 LONG_TEXT = " ".join(
     f"Orders from region {n} are packed on the day they arrive." for n in range(100)
 )
@@ -61,7 +62,7 @@ def test_example(tree, rule, example):
     found = [(finding["path"], finding["line"]) for finding in tree.commit().findings(rule)]
     assert sorted(found) == sorted(expected)
     assert bool(expected) == example.startswith("Bad")
-    if found and not {"CONCERNS", "STAYS_IN_FILE"}.isdisjoint(vars(check_module(rule))):
+    if found and not SHORTCUTS.isdisjoint(vars(check_module(rule))):
         assert_each_file_alone_has_its_findings(tree, rule)
 
 

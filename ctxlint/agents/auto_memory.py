@@ -29,7 +29,7 @@ def memory_entry(settings: ClientSettings, cwd: str) -> Entry | None:
         return None
     path = f"{folder}/{INDEX}"
     document = visible.document(path)
-    whole = sent_text(document.source) if document else _generated_index(visible, folder)
+    whole = sent_text(document) if document else _generated_index(visible, folder)
     kept = kept_part(whole)
     note = "" if document else "made from the notes' descriptions"
     if kept != whole:

@@ -168,7 +168,7 @@ class Instructions:
             return
         seen.add(real)
         document = document_at(project, path)
-        if not document or not (text := sent_text(document.source)):
+        if not document or not (text := sent_text(document)):
             return
         entry = Entry(layer, real, text, "", scope, importer and importer.entry.path)
         origin, hops = (importer.origin, importer.hops + 1) if importer else (path, 0)
@@ -218,7 +218,7 @@ class Instructions:
         for path in (join(folder, name) for folder in names for name in names[folder]):
             if self.visible.has(path) and self.visible.absolute(path) != personal:
                 document = None if self.refusal(path) else self.visible.document(path)
-                if document and sent_text(document.source):
+                if document and sent_text(document):
                     return path
         return None
 

@@ -72,7 +72,8 @@ class Offerings:
         names = [offer.name for offer in self.skills]
         folders = (f"{folder}/agents" for _, folder in self._folders("agents"))
         paths = (path for folder in folders for path in self.visible.markdown_under(folder))
-        written = [written_name(each) for each in map(self.visible.document, paths) if each]
+        documents = filter(None, map(self.visible.document, paths))
+        written = [written_name(self.visible.project, each) for each in documents]
         return len(set(names)) < len(names) or len(set(written)) < len(written)
 
     @property

@@ -3,9 +3,13 @@
 import re
 
 from ctxlint.agents.json_files import strings_of
+from ctxlint.lazy_regex import lazy_regex
 from ctxlint.markdown.document import Document
-from ctxlint.markdown.frontmatter import Header
+from ctxlint.markdown.frontmatter import Header, read_header
 from ctxlint.markdown.prompt_text import PromptText
+from ctxlint.project.files import Project
+
+_NAME = lazy_regex(r"(?m)^\W?name\W+([\w:-]+)")
 
 
 def model_may_invoke(text: PromptText) -> bool:
@@ -53,8 +57,8 @@ def body_of(document: Document) -> str:
     return document.source.text[document.header.end :].strip()
 
 
-def written_name(document: Document) -> str:
-    """Return the first word of a header's `name`, which needs no YAML parser."""
-    start, text = document.header.start, document.source.text
-    found = re.compile(r"(?m)^\W?name\W+([\w:-]+)").search(text, start, document.header.stop)
+def written_name(project: Project, document: Document) -> str:
+    """Return the first word of a header's `name`, which needs no YAML parser. Never show it."""
+    header = read_header(project.peek(document.source.path))
+    found = _NAME.search(header.source.text, header.start, header.stop)
     return found[1] if found else document.source.path

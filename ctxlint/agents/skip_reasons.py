@@ -72,7 +72,7 @@ def _reason(instructions: Instructions, placed: PlacedFile) -> str:
         return "`skillOverrides` turns it off"
     if instructions.is_off:
         return "`CLAUDE_CODE_DISABLE_CLAUDE_MDS` is set"
-    if not sent_text(document.source):
+    if not sent_text(document):
         return "it is empty once its header and comments are removed"
     hider = instructions.hider_of(placed.folder) if placed.client == "agents" else None
     return f"`{hider}` hides it" if hider else "the `instructionFiles` setting leaves it out"

@@ -13,8 +13,10 @@ A module may set `KINDS`, the kinds of prompt text that the first two are given 
 Findings in fixtures and templates are info, unless it sets `FULL_LEVEL_IN_SPECIMENS`.
 One whose fixes name `targets` also has `edits_for(target, source)`, which yields their edits.
 
-Two more settings let a run that is about some files only do less:
+A run that is about some files only does less if a module has:
 
 - `CONCERNS`, if the only existing files that its findings name are prompt texts of these kinds.
 - `STAYS_IN_FILE`, if what `check_file` finds names no file but the text's own.
+- `names_existing_files(text, project)`, a quick test of whether that may name another file that
+  exists, other than one that defines tasks.
 """

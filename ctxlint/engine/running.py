@@ -22,6 +22,7 @@ T = TypeVar("T")
 # The bytes of text in one task. A process then parses only the texts that it checks.
 BATCH_SIZE = 50_000
 _FUNCTIONS = ("check_text", "check_file", "check_project", "check_sources", "check_ignores")
+_NAMES_EXISTING = "names_existing_files"
 
 
 class _Task(NamedTuple):
@@ -60,7 +61,7 @@ def run_checks(
                 return
             near = [text for text in task.texts if text in reached]
             own = [text for text in near if focus.holds(text.path)]
-            near = own if declared.stays_in_file else near
+            near = [t for t in near if focus.holds(t.path) or _may_name(project, focus, rule, t)]
         yield from _on_texts(project, rule, "check_text", own, project.settings)
         yield from _on_texts(project, rule, "check_file", near, project)
         if task.of_project and rule in project_rules:
@@ -127,6 +128,16 @@ def _may_hold(project: Project, focus: Focus, kinds: set[str]) -> bool:
     return focus.is_wide or any(kinds & kinds_at(project, path) for path in focus.paths)
 
 
+def _may_name(project: Project, focus: Focus, rule: str, text: PromptText) -> bool:
+    """Tell whether what a check finds in another text could involve the files asked about."""
+    declared = signature(rule)
+    if declared.stays_in_file:
+        return False
+    if focus.is_wide or _NAMES_EXISTING not in declared.functions:
+        return True
+    return bool(getattr(check_module(rule), _NAMES_EXISTING)(text, project))
+
+
 def _tasks(project: Project, rules: Sequence[str], texts: Sequence[PromptText]) -> list[_Task]:
     """Put instructions at one end and skills at the other: few checks or phrases serve both."""
     standing = [text for text in texts if text.kind in INSTRUCTION_KINDS]
@@ -164,7 +175,12 @@ def signature(rule: str) -> Signature:
     def read() -> tuple[Any, ...]:
         names = vars(check_module(rule))
         kinds, concerns = (set(names[n]) if n in names else None for n in ("KINDS", "CONCERNS"))
-        return names.keys() & _FUNCTIONS, kinds, concerns, "STAYS_IN_FILE" in names
+        return (
+            names.keys() & {*_FUNCTIONS, _NAMES_EXISTING},
+            kinds,
+            concerns,
+            "STAYS_IN_FILE" in names,
+        )
 
     path = f"checks/{pages()[rule].group}/{rule.replace('-', '_')}.py"
     return Signature(*precompiled(("signature", rule, checksum_of(path)), read))

@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple, TypeVar
 
 import pyromark
 
+from ctxlint.derived import once_per_subject
 from ctxlint.lazy_regex import lazy_regex
 from ctxlint.markdown.frontmatter import Header, read_header
 from ctxlint.source import Source
@@ -121,17 +122,7 @@ class Document:
         return bisect_left(self._starts, offset)
 
 
-def per_document(read: Callable[[Document], T]) -> Callable[[Document], T]:
-    """Work out a reading of a document once, however many checks ask for it."""
-
-    @wraps(read)
-    def cached(document: Document) -> T:
-        if read not in document.derived:
-            document.derived[read] = read(document)
-        reading: T = document.derived[read]
-        return reading
-
-    return cached
+per_document = once_per_subject  # For a reading of a document, such as its outline.
 
 
 def per_block(read: Callable[[Document, Block], T]) -> Callable[[Document, Block], T]:

@@ -80,7 +80,7 @@ class TaskReference(NamedTuple):
 
 def path_references(text: str) -> Iterator[PathReference]:
     """Yield relative paths and links, and the names of source files and documents."""
-    yield from _links(text)
+    yield from links(text)
     yield from (PathReference(m[1], *m.span(1), "name") for m in _NAME.finditer(text))
     backwards = text[::-1]
     for tail in _FROM_SLASH.finditer(text):
@@ -117,7 +117,8 @@ def task_references(text: str) -> Iterator[TaskReference]:
                     yield TaskReference(tool, match[1], *match.span())
 
 
-def _links(text: str) -> Iterator[PathReference]:
+def links(text: str) -> Iterator[PathReference]:
+    """Yield the relative links."""
     for match in _LINK.finditer(text):
         group = 1 if match[1] else 2
         path = re.split(r"[#?]|:\d", match[group])[0]

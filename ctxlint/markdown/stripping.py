@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from ctxlint.markdown.document import Block, Document
-from ctxlint.source import Source
+from ctxlint.markdown.document import Block, Document, per_document
 
 OPEN, CLOSE = "<!--", "-->"
 
 
-def sent_text(source: Source) -> str:
-    return "".join(source.text[start:end] for start, end in _sent_ranges(Document(source))).strip()
+@per_document
+def sent_text(document: Document) -> str:
+    text = document.source.text
+    return "".join(text[start:end] for start, end in _sent_ranges(document)).strip()
 
 
 def _sent_ranges(document: Document) -> Iterator[tuple[int, int]]:

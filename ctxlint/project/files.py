@@ -6,11 +6,12 @@ import os
 import posixpath
 import stat
 from collections.abc import Callable, Iterable
-from functools import cached_property, wraps
+from functools import cached_property
 from importlib.util import decode_source
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
+from ctxlint.derived import once_per_subject
 from ctxlint.project.cache import Cache
 from ctxlint.project.disk import Disk, is_absolute
 from ctxlint.project.globs import matches
@@ -21,7 +22,6 @@ from ctxlint.source import MaskedFile, Source
 if TYPE_CHECKING:
     from ctxlint.project.overlay import Overlay
 
-T = TypeVar("T")
 MAX_BYTES = 4 * 1024 * 1024
 
 
@@ -236,6 +236,13 @@ class Project:
             )
         return self._unmasked[source]
 
+    def peek(self, path: str) -> Source:
+        """Return a file as `read` does, but unmasked, which is several times quicker.
+
+        It is only for telling whether a closer look is needed.
+        """
+        return Source(self.real(path), _decode_text(self.data(path) or b""))
+
     def _masked(self, path: str, decode: Callable[[bytes], str]) -> Source | None:
         if (data := self.data(path)) is None:
             return None
@@ -307,14 +314,4 @@ def _listing_after(listing: Listing, changes: Overlay, tracked: bool) -> Listing
     return Listing(tuple(paths), untracked - removed, listing.submodules, sparse)
 
 
-def per_project(build: Callable[[Project], T]) -> Callable[[Project], T]:
-    """Compute a view of the project once, however many checks ask for it."""
-
-    @wraps(build)
-    def shared(project: Project) -> T:
-        if build not in project.derived:
-            project.derived[build] = build(project)
-        view: T = project.derived[build]
-        return view
-
-    return shared
+per_project = once_per_subject  # For a view of the project, such as its catalog.

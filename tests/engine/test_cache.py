@@ -162,3 +162,11 @@ def test_naming_a_file_matters_only_if_that_brings_it_in(tree, name, is_reused):
     tree.write({"bot.py": "", "tests/a.py": ""})
     remember(open_project(), "result", 1)
     assert (recall(open_project([name]), "result") == 1) == is_reused
+
+
+def test_a_broken_link_elsewhere_involves_the_file_that_it_may_have_meant(tree):
+    link = "See [the rules](../AGENTS.md).\n"
+    tree.write({"AGENTS.md": CALM, "a/AGENTS.md": link, "a/b/c/AGENTS.md": link})
+    tree.write({"a/b/c/d/e/AGENTS.md": link})
+    found = tree.findings("stale-reference", "AGENTS.md")
+    assert found and found == tree.findings("stale-reference")

@@ -46,7 +46,9 @@ def _may_clash(visible: VisibleFiles, components: list[Component]) -> bool:
     names: list[tuple[bool, str]] = []
     for each in components:
         document = visible.document(each.path) if each.is_named_by_header else None
-        own = {each.name.rpartition(":")[2], *([written_name(document)] if document else ())}
+        own = {each.name.rpartition(":")[2]}
+        if document:
+            own.add(written_name(visible.project, document))
         names += ((each.layer == "subagent", name) for name in own)
     return len(set(names)) < len(names)
 

@@ -3,7 +3,6 @@
 A name alone may be a library's. It counts as the project's when most of its list is.
 """
 
-import posixpath
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -89,7 +88,7 @@ def _missing_tables(names: list[Name], document: Document, project: Project) -> 
 @per_project
 def _code_by_stem(project: Project) -> dict[str, str]:
     return {
-        _folded(posixpath.splitext(name)[0]): paths[0]
+        _folded(name.rpartition(".")[0]): paths[0]
         for name, paths in project.by_name.items()
         if is_code(name)
     }

@@ -8,11 +8,11 @@ from urllib.parse import unquote
 
 from ctxlint.agents.paths import folders_above, resolve, without_dots
 from ctxlint.checks._moved_paths import likely_place, moved_to
-from ctxlint.checks._path_index import names_a_file, path_index
+from ctxlint.checks._path_index import PathIndex, names_a_file, path_index
 from ctxlint.checks.instructions import _claims
 from ctxlint.lazy_regex import lazy_regex
 from ctxlint.markdown.prompt_text import INSTRUCTION_KINDS, MEMORY_KINDS, PromptText
-from ctxlint.markdown.references import PathReference, path_references
+from ctxlint.markdown.references import PathReference, links, path_references
 from ctxlint.project.files import Project
 
 MOST_PATHS = 200
@@ -42,6 +42,17 @@ def is_about_this_project(text: PromptText) -> bool:
 
 def _is_standing(text: PromptText) -> bool:
     return text.kind in INSTRUCTION_KINDS or text.kind in MEMORY_KINDS
+
+
+def has_broken_link(text: PromptText, project: Project) -> bool:
+    index, bases = path_index(project), folders_above(text.path)
+    return not all(_leads_somewhere(index, bases, link.path) for link in links(text.source.text))
+
+
+def _leads_somewhere(index: PathIndex, bases: list[str], link: str) -> bool:
+    """A plain link may be meant from the root, but one that climbs starts where the file is."""
+    starts = bases[:1] if link.startswith("../") else bases
+    return any(index.has(resolve(base, unquote(link))) for base in starts)
 
 
 class TextPaths:
@@ -94,12 +105,10 @@ class TextPaths:
         return len({tail if self._is_anchored(tail) else tail.partition("/")[0] for tail in tails})
 
     def _exists(self, path: str, is_link: bool) -> bool:
-        if not is_link:
-            tail = without_dots(path)
-            return not tail or self.index.has(tail) or self.index.has_tail(tail)
-        # A plain link may be meant from the root, but one that climbs starts where the file is.
-        bases = self.bases[:1] if path.startswith("../") else self.bases
-        return any(self.index.has(resolve(base, unquote(path))) for base in bases)
+        if is_link:
+            return _leads_somewhere(self.index, self.bases, path)
+        tail = without_dots(path)
+        return not tail or self.index.has(tail) or self.index.has_tail(tail)
 
     def _may_be_ours(self, reference: PathReference) -> bool:
         """Judge by the path and the project alone, without reading the text around it."""

@@ -22,7 +22,7 @@ def check_file(text: PromptText, project: Project) -> Iterator[Problem]:
     limit = project.settings.threshold("instruction-lines")
     if text.source.text.count("\n") < limit:
         return
-    lines = sent_text(text.source).split("\n")
+    lines = sent_text(text.document).split("\n")
     if len(lines) > limit:
         often = paid_per(project, text)
         is_standing = often == "launch" or text.kind == "instructions"

@@ -14,6 +14,7 @@ from ctxlint.checks.instructions._missing_paths import (
     MOST_MENTIONS,
     MOST_PATHS,
     TextPaths,
+    has_broken_link,
     is_about_this_project,
 )
 from ctxlint.checks.instructions._missing_symbols import missing_symbols
@@ -56,6 +57,11 @@ def check_file(text: PromptText, project: Project) -> Iterator[Problem]:
     for problem in problems:
         offset = text.source.line_starts[problem.span.line - 1]
         yield problem if is_the_owners(text, offset) else left_to_its_source(problem)
+
+
+def names_existing_files(text: PromptText, project: Project) -> bool:
+    """A broken link may have meant one, and a note may quote a name that has left one."""
+    return text.kind in MEMORY_KINDS or has_broken_link(text, project)
 
 
 def _is_about_another_checkout(text: PromptText) -> bool:

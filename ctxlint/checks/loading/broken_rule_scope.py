@@ -116,7 +116,7 @@ def _listings(project: Project) -> dict[str, str]:
 
 def _always(text: PromptText) -> Iterator[Problem]:
     header, source = text.document.header, text.source
-    waste = Waste((sent_text(source),), "launch")
+    waste = Waste((sent_text(text.document),), "launch")
     if displaced := displaced_header(source, ("paths",)):
         yield displaced._replace(summary=f"{displaced.summary[:-1]}, {_ALWAYS}.", waste=waste)
     elif header.fault and "paths" in header.written:

@@ -51,7 +51,7 @@ def _is_pointed_to(project: Project, path: str) -> bool:
 
 
 def _has_news(project: Project, text: PromptText) -> bool:
-    content = sent_text(text.source)
+    content = sent_text(text.document)
     if "CLAUDE.md" in content and len(content) < _POINTER:
         return False
     folder = posixpath.dirname(text.path)

@@ -34,7 +34,7 @@ def check_project(project: Project) -> Iterator[Problem]:
 
 
 def _cut(index: PromptText) -> Iterator[Problem]:
-    whole = sent_text(index.source)
+    whole = sent_text(index.document)
     if lost := whole[len(kept_part(whole)) :].strip("\n"):
         count = lost.count("\n") + 1
         last = index.source.text.rstrip().count("\n") + 1

@@ -8,6 +8,7 @@ from ctxlint.agents.offerings import Offerings
 from ctxlint.agents.visible_files import document_at
 from ctxlint.findings import Problem, plural, quote
 from ctxlint.markdown.document import Document
+from ctxlint.markdown.frontmatter import read_header
 from ctxlint.project.files import Project
 
 CONCERNS = frozenset({"skill", "command"})
@@ -40,7 +41,8 @@ def _surely_fits(started: Offerings, documents: list[Document]) -> bool:
     """Spare the YAML parser where even the whole headers would fit, as they nearly always do."""
     limit, total = listing.description_limit(started.settings), 0
     for document in documents:
-        header = document.source.text[: document.header.stop]
+        source = started.visible.project.peek(document.source.path)
+        header = source.text[: read_header(source).stop]
         if utf16_length(header) + _FIRST_LINE > limit:
             return False
         # The listing escapes `<` and `>`, and has the name of the skill and of its plugin.
