@@ -2,13 +2,16 @@
 
 import ast
 import base64
+import io
 import json
 import random
 import re
 import string
+import sys
 from pathlib import Path
 
 import pytest
+from log_samples import POLICY, ask, lines, marked
 from samples import CALLER, KEY
 
 from ctxlint.credentials import find_credentials, mask
@@ -56,6 +59,8 @@ COMMANDS = [
     ("audit", *API),
     ("context", *API),
     ("tokens", *API, *PROJECT),
+    ("explain",),
+    ("explain", "secret-in-context"),
     ("baseline",),
 ]
 
@@ -84,6 +89,17 @@ def planted(chance, path, written):
     return re.sub("§", fill, PROJECT[path])
 
 
+def stored_files(tree):
+    stored = [*Path.home().rglob("*"), *tree.root.glob(".ctxlint*"), *tree.root.glob("*.html")]
+    return {path: path.read_bytes().decode("latin-1") for path in stored if path.is_file()}
+
+
+def leaks(left, secret):
+    """Return where any twelve characters of the secret were left."""
+    parts = re.compile("|".join(secret[at : at + 12] for at in range(len(secret) - 11)))
+    return [where for where, text in left.items() if parts.search(text)]
+
+
 @pytest.mark.parametrize("seed", range(6))
 def test_a_planted_credential_is_in_no_output_file_or_request(tree, counting_api, seed):
     chance = random.Random(seed)
@@ -94,12 +110,56 @@ def test_a_planted_credential_is_in_no_output_file_or_request(tree, counting_api
         outcome = tree.run(*command)
         assert outcome.status in (0, 1), (command, outcome.err)
         left[command] = outcome.out + outcome.err
-    stored = [*Path.home().rglob("*"), *tree.root.glob(".ctxlint*"), *tree.root.glob("*.html")]
-    left |= {path: path.read_bytes().decode("latin-1") for path in stored if path.is_file()}
+    left |= stored_files(tree)
     left["requests"] = json.dumps(counting_api.bodies)
     assert "secret-in-context" in left[COMMANDS[0]] and counting_api.bodies
-    parts = re.compile("|".join(secret[at : at + 12] for at in range(len(secret) - 11)))
-    assert [where for where, text in left.items() if parts.search(text)] == []
+    assert leaks(left, secret) == []
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_credential_in_an_edit_is_in_no_verdict_or_stored_file(tree, monkeypatch, seed):
+    chance = random.Random(seed)
+    written, secret = made_up(chance)
+    tree.write({path: text.replace("§", "") for path, text in PROJECT.items()}).commit()
+    left = {}
+    for path in PROJECT:
+        change = {"file_path": path, "content": planted(chance, path, written)}
+        event = {"hook_event_name": "PreToolUse", "cwd": str(tree.root), "tool_name": "Write"}
+        data = json.dumps(event | {"tool_input": change}).encode()
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
+        outcome = tree.run("guard")
+        assert outcome.status == 0, outcome.err
+        left[path] = outcome.out + outcome.err
+    assert "secret-in-context" in "".join(left.values())
+    assert leaks(left | stored_files(tree), secret) == []
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("text", ["{n}:00 {old}", "{old} at {n}:00", "Use {new} at noon."])
+def test_a_credential_at_or_beside_a_logs_change_is_not_shown(tree, seed, text):
+    chance = random.Random(seed)
+    old, secret = made_up(chance)
+    # A key that was rotated shares its start with the earlier one, so the change is inside it.
+    rotated = [old[:-14] + "".join(chance.choices(ALPHABET, k=14)) for _ in range(3)]
+    systems = [f"{text.format(n=n, old=old, new=new)} {POLICY}" for n, new in enumerate(rotated)]
+    log = lines(ask(marked(system), f"Is {old} right?") for system in systems)
+    tree.write({"log.jsonl": f'{log}{{"system": "{old}\n', "bot.py": f"S = {systems[0]!r}\n"})
+    left = {}
+    for output in ("text", "json"):
+        outcome = tree.run("replay", "log.jsonl", "--format", output)
+        assert (outcome.status, "***" in outcome.out) == (0, True), outcome.err
+        left[output] = outcome.out + outcome.err
+    left |= stored_files(tree)
+    assert [leaks(left, each) for each in (secret, *(new[-20:] for new in rotated))] == [[]] * 4
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_credential_given_as_an_argument_is_not_echoed(tree, seed):
+    written, secret = made_up(random.Random(seed))
+    commands = [("explain", written), ("replay", written), ("check", "--select", written)]
+    outcomes = {command: tree.run(*command) for command in commands}
+    assert {outcome.status for outcome in outcomes.values()} == {2}
+    assert leaks({c: each.out + each.err for c, each in outcomes.items()}, secret) == []
 
 
 @pytest.mark.parametrize(

@@ -63,7 +63,9 @@ class OverlaidDisk(Disk):
 
     def _hides_disk(self, path: str) -> bool:
         """What the overlay replaces may be a link to a folder, which must not be looked into."""
-        return path in self._overlay or any(each in self._overlay for each, _ in _steps_up(path))
+        while path and path not in self._overlay:
+            path = path.rpartition("/")[0]
+        return bool(path)
 
     def _realpath(self, path: str) -> str:
         """Follow links a name at a time, since the system does not know the overlay's."""
