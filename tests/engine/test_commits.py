@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from samples import CALLER, CALM, CLOCK_HELPER, DEAD_IMPORT, SHOUT, STABLE_HELPER, long_instructions
 
 from ctxlint.checks.instructions import aggressive_phrasing
+from ctxlint.engine.running import signature
 from ctxlint.findings import Problem
 from ctxlint.pages import pages
 from ctxlint.source import Span
@@ -138,6 +139,9 @@ def warning_or_error(monkeypatch):
 
     monkeypatch.setitem(pages(), RULE, pages()[RULE]._replace(highest="error"))
     monkeypatch.setattr(aggressive_phrasing, "check_file", check, raising=False)
+    signature.cache_clear()
+    yield
+    signature.cache_clear()
 
 
 @pytest.mark.parametrize("change", [{"level.txt": "error"}, {"ctxlint.toml": STRICT}])
