@@ -8,12 +8,15 @@ from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING
 
+from ctxlint.lazy_regex import lazy_regex
+
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 # The folder that holds a `.gitignore` ("" or ending in "/") and the file's lines.
 IgnoreFile = tuple[str, tuple[str, ...]]
-_NOT_PLAIN = re.compile(r"\[.*\]|[*?!\\\s]")
+_PLAIN = lazy_regex(r"/?(?:\.?\w[\w.-]*+/?)++")
+_NOT_PLAIN = lazy_regex(r"\[.*\]|[*?!\\\s]")
 
 
 def matches(path: str, patterns: tuple[str, ...]) -> bool:
@@ -38,7 +41,16 @@ def _verdict(path: str, lines: tuple[str, ...]) -> bool | None:
         for line, longest, texts in _plain_texts(lines)
         if longest in rooted and all(text in rooted for text in texts)
     )
+    is_named = any(_PLAIN.fullmatch(line) and _is_named(path, line) for line in likely)
+    if is_named and not any(line.startswith("!") for line in likely):
+        return True
     return _compiled(likely).check_file(path).include if likely else None
+
+
+def _is_named(path: str, line: str) -> bool:
+    """Tell whether a line with no wildcard is the path from its start, or one of its segments."""
+    name, rooted = line.strip("/"), f"/{path}" if line.endswith("/") else f"/{path}/"
+    return rooted.startswith(f"/{name}/") if "/" in line[:-1] else f"/{name}/" in rooted
 
 
 @cache

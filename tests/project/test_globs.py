@@ -16,6 +16,7 @@ def test_passing_over_unlikely_lines_changes_no_verdict(lines, path):
         assert globs.matches(each, lines) == bool(globs._compiled(lines).check_file(each).include)
 
 
-def test_a_part_of_a_name_does_not_need_pathspec(monkeypatch):
+def test_plain_names_do_not_need_pathspec(monkeypatch):
     monkeypatch.setattr(globs, "_compiled", None)
     assert not globs.matches(".agents/docs/examples.md", (".agent", "!specs/examples/", "*.m"))
+    assert globs.matches("web/dist/a.js", ("*.js", "dist/"))

@@ -28,7 +28,7 @@ def test_differences(old, new, kinds):
 def compare(tree, tmp_path, capsys):
     """Return a function that compares a Python program, as the old version, with this tree."""
     # The module is there to prove that a linted repository's code is not run.
-    tree.write({"CLAUDE.md": "See @gone.md\n", "click.py": "raise SystemExit(3)\n"}).commit()
+    tree.write({"CLAUDE.md": "See @gone.md\n", "argparse.py": "raise SystemExit(3)\n"}).commit()
     pins = tmp_path / "pins.toml"
     pins.write_text(f'"acme/project" = "{tree.git("rev-parse", "HEAD").strip()}"\n')
     tree.write({"CLAUDE.md": "Mended after the pinned commit.\n"}).commit()

@@ -1,4 +1,3 @@
-import base64
 import re
 from collections.abc import Iterator
 
@@ -106,6 +105,8 @@ def _is_harmless(text: PromptText, file: str, credential: Credential, offset: in
 
 def _encodes_a_placeholder(value: str) -> bool:
     """Samples of Kubernetes secrets hold words such as `my-secret-key` in base64."""
+    import base64
+
     try:
         return is_placeholder(base64.b64decode(value, validate=True).decode("ascii"))
     except ValueError:
@@ -113,6 +114,8 @@ def _encodes_a_placeholder(value: str) -> bool:
 
 
 def _is_private_token(token: str) -> bool:
+    import base64
+
     parts = token.split(".")
     try:
         return len(parts) == 3 and not _OPEN_CLAIMS.search(

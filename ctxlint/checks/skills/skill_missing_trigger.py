@@ -75,11 +75,12 @@ def _is_called_by_name(text: PromptText, project: Project) -> bool:
     if "argument-hint" in header.fields or "$ARGUMENTS" in text.source.text:
         return True
     name = header.text("name") or posixpath.basename(posixpath.dirname(text.path))
+    encoded = name.encode(errors="replace")
     callers = (
         other.source.text
         for other in prompt_texts(project)
-        if name in other.source.text and other.document.header.text("name") != name
-        if other.path != text.path
+        if other.path != text.path and project.contains(other.path, encoded)
+        if other.document.header.text("name") != name
     )
     # A name such as `testing` is also a plain word, and a folder in a path calls nothing.
     word = re.escape(name)
