@@ -9,6 +9,16 @@ from ctxlint.findings import Change as Change
 from ctxlint.source import Span
 
 CHANGES: tuple[Change, ...] = get_args(Change)
+HOW_OFTEN: dict[Change, str] = {
+    "request": "on every request",
+    "sometimes": "within a conversation",
+    "user": "with each user or conversation",
+    "conversation": "with each conversation or object",
+    "process": "with each process",
+    "hour": "every hour",
+    "day": "every day",
+    "deploy": "between machines",
+}
 Part = Literal["tools", "system", "messages"]
 Kind = Literal[
     "volatile",  # A clock, uuid, random value, pid or hash.
@@ -32,6 +42,20 @@ class Confidence(IntEnum):
     PROVEN = 2
 
 
+class Basis(StrEnum):
+    """What shows a value to be new for a request or user."""
+
+    SOURCE = auto()  # A library call, such as a clock.
+    QUESTION = auto()  # The newest user message is made from it too.
+    HISTORY = auto()
+    COUNTER = auto()  # A loop around the request changes it.
+    ITEM = auto()  # A loop sends the request for each of them.
+    STATE = auto()  # It is kept in a field, file or store that the conversation changes.
+    GROWTH = auto()  # The code that sends the request adds to its tools.
+    NAMED_STATE = auto()  # Its name, or the words before it, call it memories or live state.
+    ARGUMENT = auto()  # A parameter of a handler, a hook, or a function with no other input.
+
+
 class Cause(NamedTuple):
     """Why a segment differs between requests."""
 
@@ -44,7 +68,8 @@ class Cause(NamedTuple):
     confidence: Confidence = Confidence.PROVEN
     reason: str = ""  # What a guess rests on, as in "its name".
     is_clock: bool = False
-    is_counter: bool = False  # A loop around the request changes it.
+    is_conditional: bool = False  # It is made under a condition that may never hold.
+    basis: Basis = Basis.SOURCE
     target: Span | None = None  # The expression that a fix would put in order.
 
     @property
@@ -87,6 +112,7 @@ class Request(NamedTuple):
     ttl: str = ""  # The lifetime that the request as a whole asks for.
     # Each known tool as plain data, with None for what is not known, by `Segment.number`.
     tools: tuple[dict[str, Any], ...] = ()
+    in_caching_project: bool = False  # Some code of the project asks a provider for caching.
     is_unused: bool = False  # Nothing can call the function that builds it.
 
 
@@ -125,10 +151,14 @@ class Collection(NamedTuple):
     requests: tuple[Request, ...]
     observations: tuple[Observation, ...]
     texts: tuple[Span, ...]  # Where the prose of the prompts is written.
+    limits: tuple[
+        Span, ...
+    ]  # Where each limit was first reached. The label says what was left out.
 
 
 _ASIDES = frozenset({
-    "examples", "example", "cookbook", "samples", "scripts", "evals", "eval", "benchmarks", "docs",
+    "examples", "example", "cookbook", "samples", "scripts", "evals", "eval", "benchmarks",
+    "benchmark", "docs",
 })  # fmt: skip
 
 

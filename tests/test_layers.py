@@ -1,6 +1,8 @@
 """Data flows one way: a package imports only from those before it."""
 
 import ast
+import subprocess
+import sys
 from pathlib import Path
 
 import ctxlint
@@ -73,3 +75,15 @@ def test_python_checks_read_requests_and_never_code():
     assert not {name[0] for path in checks for name in imports(path)} & {"ast", "libcst"}
     used = {".".join(name[:-1]) for path in checks for name in analyser_imports(path)}
     assert used == {"analysis", "syntax.rewrites"}
+
+
+def test_any_part_of_the_graph_can_be_imported_first():
+    names = [f"ctxlint.python.flow.{path.stem}" for path in PACKAGE.glob("python/flow/[!_]*.py")]
+    code = f"""
+import importlib, sys
+for name in {names}:
+    importlib.import_module(name)
+    for loaded in [each for each in sys.modules if each.startswith("ctxlint.python")]:
+        del sys.modules[loaded]
+"""
+    subprocess.run([sys.executable, "-c", code], check=True)

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 # Each call, branch and addition on a value's way takes a few frames.
 _STACK_FRAMES = 10_000
+_STACK_SLOTS = 2**16 + 1
 
 
 def requests(project: Project) -> tuple[Request, ...]:
@@ -33,8 +34,11 @@ def prompt_texts(project: Project) -> tuple[PromptText, ...]:
 
 
 def not_followed(project: Project) -> tuple[NotFollowed, ...]:
-    _analysed(project)
-    return tuple(NotFollowed(path, 0, cause) for path, cause in project.unchecked.items())
+    """Return where the analysis reached a limit. It also leaves its notes on unchecked files."""
+    limits = _analysed(project).limits
+    return tuple(
+        NotFollowed(at.path, 0 if at.is_whole_file else at.line, at.label) for at in limits
+    )
 
 
 @per_project
@@ -49,4 +53,11 @@ def _analyse(project: Project, store: FactStore) -> Collection:
     from ctxlint.python.requests.collection import collect
     from ctxlint.python.text.datafiles import load
 
-    return collect(Program(project, store, roles(), load))
+    def run() -> Collection:
+        return collect(Program(project, store, roles(), load))
+
+    # CPython keeps frames in small blocks, and asks the system for one each time that a call
+    # crosses the end of the last. A frame that claims over half of a large block leaves the rest
+    # to the calls below it.
+    run.__code__ = run.__code__.replace(co_stacksize=_STACK_SLOTS)
+    return run()

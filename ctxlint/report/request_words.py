@@ -6,21 +6,11 @@ from typing import Any, Literal
 from ctxlint.audit.request_bills import RequestBill
 from ctxlint.credentials import redact
 from ctxlint.project.files import Project
-from ctxlint.prompt import Change
+from ctxlint.prompt import HOW_OFTEN
 from ctxlint.report.display import dollars, shown_path, tokens
 from ctxlint.report.json_report import span_json
 from ctxlint.source import Span
 
-HOW_OFTEN: dict[Change, str] = {
-    "request": "on every request",
-    "sometimes": "at a rate that the code does not tell",
-    "user": "with each user",
-    "conversation": "with each conversation",
-    "process": "with each process",
-    "hour": "every hour",
-    "day": "every day",
-    "deploy": "between machines",
-}
 _CACHING = {
     "explicit": "cached to its markers",
     "automatic": "cached automatically",

@@ -9,7 +9,7 @@ from ctxlint.caching.steady_state import breaking_cause
 from ctxlint.credentials import redact
 from ctxlint.findings import plural
 from ctxlint.project.files import Project
-from ctxlint.prompt import NotFollowed, Request, Segment
+from ctxlint.prompt import HOW_OFTEN, NotFollowed, Request, Segment
 from ctxlint.report import request_words as words
 from ctxlint.report.display import inert, plain, shown_path, tokens
 from ctxlint.report.wrapping import wrapped
@@ -132,9 +132,7 @@ def _lines(project: Project, segments: Sequence[Segment]) -> Iterator[str]:
             margin.add(piece, origin, segment.span.path if segment.text else "")
         if cause := breaking_cause(segment):
             place = words.line_of(project, cause.source)
-            margin.notes.append(
-                f"{cause.what}, from {place}, changes {words.HOW_OFTEN[cause.changes]}"
-            )
+            margin.notes.append(f"{cause.what}, from {place}, changes {HOW_OFTEN[cause.changes]}")
         if segment.marker:
             yield from margin.end_line() if margin.text else ()
             yield _breakpoint(project, segment.marker, segment.ttl, "breakpoint")

@@ -5,7 +5,7 @@
 # Sinks.
 system: [
   system prompt, system message, system msg, system instruction, system instructions,
-  system content, system text, system blocks, sys prompt, sys msg, sys message,
+  system content, system text, system blocks, system context, sys prompt, sys msg, sys message,
 ]
 # Which of those holds something other than the text that is sent.
 not-system: [
@@ -20,6 +20,8 @@ system-setter: [
 ]
 # A function, file or variable in which a lone system message starts a prompt.
 prompt-maker: [prompt, prompts, instruction, instructions, persona, preamble, system template]
+# A keyword with which an agent is given part of its system text.
+agent-text: [instruction$, instructions$, backstory$, persona$, additional context$]
 # A function that returns the tools of a request.
 tool-maker: [get tools$, build tools$, create tools$, make tools$, load tools$, to tools$]
 # A decorator that makes a function's result system text for each request.
@@ -50,9 +52,19 @@ recall: [
   memory, memories, recall, recalled, retrieve, retrieved, retriever, retrieval, relevant, rag,
   similarity search, search results, vector search,
 ]
+# A time that is out of sight.
+now: [now$, current time$, current datetime$, current date time$, current timestamp$]
+# A chat template's placeholder that a chain fills with what it has looked up.
+retrieved: [context$, documents$, docs$, memories$, search results$, sources$]
 live: [
-  todo, todos, scratchpad, git status, token usage, context usage, tokens used, remaining, progress,
-  current state, entity states,
+  todo, todos, scratchpad, git status, token usage, context usage, tokens used, remaining, progress$,
+  current state, entity states, iteration$, step count, turn count, current step, event stream,
+]
+# Any of those that is only about such state: where it is kept, or how it is to be used.
+setting: [
+  path$, paths$, dir$, directory$, folder$, root$, filename$, enabled$, config$, settings$, mode$,
+  name$, url$, limit$, max, zone$, timezone$, tz$, instructions$, guidance$, guide$, rules$, tools$,
+  template$, policy$, in progress$, language$, lang$, locale$, model$, workspace$, cwd$,
 ]
 # A library's method that changes a file or store, and one that also returns a new count.
 writing: [
@@ -62,7 +74,7 @@ writing: [
 counting: [incr$, incrby$, hincrby$]
 # A function that shows a time or an id in another form.
 formatting: [
-  format, strftime, isoformat, localize, localtime, fromtimestamp, astimezone, b64encode, sha256,
+  format, strftime, isoformat, localize, localtime, gmtime, ctime, asctime, fromtimestamp, astimezone, b64encode, sha256,
   sha1, md5, hex, as local,
 ]
 

@@ -205,7 +205,7 @@
   calls: [Agent, Team]
   packages: [agno]
   tools: [tools]
-  system: [system_message, description, instructions, expected_output, additional_context]
+  system: [system_message, description, role, instructions, expected_output, additional_context]
   switches: [cache_system_prompt, cache_tools]
   agent: true
   clocks: {add_datetime_to_context: request}

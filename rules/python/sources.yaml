@@ -6,11 +6,23 @@
   changes: request
   calls: [
     datetime.datetime.now, datetime.datetime.utcnow, datetime.datetime.today, time.time,
-    time.time_ns, time.monotonic, time.perf_counter, time.ctime, time.asctime, time.localtime,
-    time.gmtime, django.utils.timezone.now, django.utils.timezone.localtime, pendulum.now,
+    time.time_ns, time.monotonic, time.perf_counter, django.utils.timezone.now, pendulum.now,
     arrow.now, arrow.utcnow, pandas.Timestamp.now, pandas.Timestamp.utcnow,
     homeassistant.util.dt.now, homeassistant.util.dt.utcnow,
   ]
+# Given a time, each of these only shows it in another form.
+- what: the clock {}
+  is-clock: true
+  kind: volatile
+  changes: request
+  most-arguments: 0
+  calls: [time.ctime, time.asctime, time.localtime, time.gmtime, django.utils.timezone.localtime]
+- what: the clock {}
+  is-clock: true
+  kind: volatile
+  changes: request
+  most-arguments: 1
+  calls: [time.strftime]
 - what: the date {}
   is-clock: true
   kind: volatile
@@ -45,7 +57,7 @@
   calls: [asyncio.as_completed, concurrent.futures.as_completed, .imap_unordered]
 - what: the server's order in {}
   kind: order
-  changes: process
+  changes: deploy
   calls: [
     langchain_mcp_adapters.tools.load_mcp_tools, .list_tools, .list_tools_sync, .smembers,
     langchain_mcp_adapters.client.MultiServerMCPClient.get_tools,

@@ -53,6 +53,12 @@ def writers(count):
     return f"{others}def z():\n    global A\n    A = {CLOCK}\ndef build(): return RULES + A\n"
 
 
+def callers(count):
+    others = lines("def f{n}(): return use('Rule {n} holds for every fare.')", count)
+    ask = SEND.replace("ask(question)", "use(head, question='')").replace("build()", "RULES + head")
+    return f"{others}def z(): return use({CLOCK})\ndef build(): return RULES\n{ask}"
+
+
 def rules_found(tree, code):
     return {each["rule"] for each in tree.write({"app.py": HEAD + code + SEND}).findings()}
 
@@ -69,6 +75,8 @@ def rules_found(tree, code):
         (sections, 100),
         (subclasses, 60),
         (writers, 30),
+        (writers, 300),
+        (callers, 50),
     ],
 )
 def test_a_clock_is_found_in_a_large_program(tree, program, size):
@@ -83,6 +91,21 @@ def test_calls_that_are_nested_too_deeply_are_reported(tree):
 
 
 def test_a_prompt_of_too_many_calls_is_reported(tree, monkeypatch):
-    monkeypatch.setattr("ctxlint.python.flow.program.MAX_FRAMES", 200)
+    monkeypatch.setattr("ctxlint.python.flow.limits.MAX_FRAMES", 200)
     (found,) = tree.write({"app.py": HEAD + doubling(10) + SEND}).findings("unchecked-file")
     assert "calls or pieces" in found["message"]
+
+
+@pytest.mark.parametrize(
+    ("code", "reason"),
+    [
+        (sections(200), "over 150 passes"),
+        (writers(300), "so many callers"),
+        (doubling(12), "so often"),
+        (sections(3), None),
+    ],
+)
+def test_a_limit_that_is_reached_is_listed_once(tree, code, reason):
+    listed = tree.write({"app.py": HEAD + code + SEND}).run("requests", "--format", "json").json
+    reasons = [each["reason"] for each in listed["not_followed"]]
+    assert sum(reason in each for each in reasons) == 1 if reason else reasons == []

@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from ctxlint.python.syntax import parse
+from ctxlint.python.syntax.outline import definition, outline
 
 NEWER = {
     "type statement": "type Turn[T] = dict[str, T]",
@@ -86,3 +87,54 @@ def test_other_line_endings_give_the_same_finding(tree, ending):
     ]
     found = tree.write({"app.py": ending.join(lines)}).findings()
     assert [(each["rule"], each["line"]) for each in found] == [("volatile-prefix", 3)]
+
+
+ODD_LAYOUTS = '''
+class Desk(Base):  # A note.
+    # Another.
+    @overload
+    def ask(
+        self, a: int
+    ) -> int: ...
+
+    def ask(  # Why.
+        self, a
+    ):  # More.
+# At the margin.
+        text = """
+def inside():
+    pass
+"""
+        return text
+
+    def tell(self, a:  # Half.
+             int):
+        # First.
+        return [
+    1,
+        ]
+        # Last.
+    size = 3
+'''
+
+
+def test_a_definition_that_is_parsed_alone_is_the_same_as_in_its_file():
+    text = "x = 1\n" * 200 + ODD_LAYOUTS + "    y = 1\n" * 200
+    lines = text.split("\n")
+
+    def alone(stub):
+        own = "\n".join(lines[stub.lineno - 1 : stub.end_lineno])
+        return definition(own, stub.lineno, isinstance(stub, ast.ClassDef))
+
+    whole, outlined = ast.parse(text).body[-1], alone(outline(text).body[-1])
+    for real, stub in zip(whole.body[:3], outlined.body, strict=False):
+        dumped = (
+            [ast.dump(s, include_attributes=True) for s in f.body] for f in (real, alone(stub))
+        )
+        assert next(dumped) == next(dumped)
+    assert len(whole.body) == len(outlined.body)
+
+
+def test_an_outline_leaves_out_bodies_after_comments():
+    text = "x = 1\n" * 200 + "def ask(a):  # Why.\n    # How.\n    return secret(a)\n"
+    assert "secret" not in ast.dump(outline(text))

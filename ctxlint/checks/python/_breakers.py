@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from ctxlint.agents.specimens import is_example
@@ -16,16 +17,6 @@ PARTS = {
     "tools": "the tool definitions",
     "system": "the system prompt",
     "messages": "the replayed messages",
-}
-HOW_OFTEN = {
-    "request": "on every request",
-    "sometimes": "within a conversation",
-    "user": "with each user or conversation",
-    "conversation": "with each conversation or object",
-    "process": "with each process",
-    "hour": "every hour",
-    "day": "every day",
-    "deploy": "between machines",
 }
 # Characters of stable text: what most models cache at the least, and a prompt worth the name.
 CACHEABLE, SUBSTANTIAL = 4000, 1200
@@ -54,6 +45,11 @@ class Breaker(NamedTuple):
         return self.request.caching in ("explicit", "automatic")
 
     @property
+    def is_marked(self) -> bool:
+        """The code asks for caching, so its owner counts on it."""
+        return self.request.caching == "explicit" or self.request.marker is not None
+
+    @property
     def lost(self) -> tuple[Segment, ...]:
         return lost_segments(self.request, self.at)
 
@@ -69,10 +65,14 @@ class Breaker(NamedTuple):
         cause = self.cause
         steps = (cause.source._replace(label="it comes from here"), *cause.path, _end(self.request))
         related = {(step.path, step.line): step for step in steps}
-        entries = dict.fromkeys(each.place for each in self.others if each.level == self.level)
-        for span in [each for each in entries if each != self.place][:_MOST_ENTRIES]:
-            label = "it enters another prompt here"
-            related.setdefault((span.path, span.line), span._replace(label=label))
+        equals = [each for each in self.others if each.level == self.level]
+        for label, spans in (
+            ("it enters another prompt here", {each.place: None for each in equals}),
+            ("it also comes from here", {each.cause.source: None for each in equals}),
+        ):
+            new = (each for each in spans if each not in (self.place, cause.source))
+            for span in islice(new, _MOST_ENTRIES):
+                related.setdefault((span.path, span.line), span._replace(label=label))
         related.pop((self.place.path, self.place.line), None)
         guess = f" This is a guess, from {cause.reason}." if cause.reason else ""
         losers = (each.request.caller or each.request.span for each in (self, *self.others))
@@ -108,11 +108,10 @@ def breakers(
     alike: dict[Span, list[Breaker]] = {}
     for each in sorted(every, key=_rank, reverse=True):
         alike.setdefault(each.cause.source, []).append(each)
-    lines: set[tuple[str, int]] = set()
-    for best, *others in alike.values():
-        if (line := (best.place.path, best.place.line)) not in lines:
-            lines.add(line)
-            yield best._replace(others=tuple(others))
+    by_line: dict[tuple[str, int], list[Breaker]] = {}
+    for group in alike.values():
+        by_line.setdefault((group[0].place.path, group[0].place.line), []).extend(group)
+    return (best._replace(others=tuple(others)) for best, *others in by_line.values())
 
 
 def by_prompt(
@@ -148,7 +147,8 @@ def _capped(found: Breaker, level: Level) -> Level:
     is_trial = is_aside(found.cause.source.path) and not is_aside(found.place.path)
     if found.cause.is_weak or is_shown_only or is_trial:
         return "info"
-    return "warning" if level == "error" and found.cause.reason else level
+    is_unproven = found.cause.reason or found.cause.is_conditional
+    return "warning" if level == "error" and is_unproven else level
 
 
 @per_project
@@ -174,6 +174,7 @@ def _in_prefixes(project: Project) -> list[Breaker]:
 def _rank(found: Breaker) -> tuple[object, ...]:
     return (
         LEVELS.index(found.level),
+        not is_aside(found.cause.source.path),
         found.cause.confidence,
         CHANGES.index(found.cause.changes),
         found.segment.part == "system",
@@ -198,4 +199,6 @@ def is_served(found: Breaker) -> bool:
         return True
     # A message that is only a question comes from a person, who will ask another.
     turns = [each for each in request.segments if each.part == "messages"]
-    return not turns or not any(_WORDS.search(each.text or "") for each in turns)
+    if not turns:
+        return request.evidence != "name"
+    return not any(_WORDS.search(each.text or "") for each in turns)

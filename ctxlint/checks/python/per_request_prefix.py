@@ -2,7 +2,6 @@ from collections.abc import Iterator
 
 from ctxlint.checks.python._breakers import (
     CACHEABLE,
-    HOW_OFTEN,
     PARTS,
     SUBSTANTIAL,
     Breaker,
@@ -12,6 +11,7 @@ from ctxlint.checks.python._breakers import (
 )
 from ctxlint.findings import Level, Problem
 from ctxlint.project.files import Project
+from ctxlint.prompt import HOW_OFTEN, Basis
 
 _SOME = 40  # Characters.
 
@@ -28,19 +28,33 @@ def _problem(found: Breaker) -> Problem:
     )
 
 
+def _is_rebuilt(found: Breaker) -> bool:
+    """An early message is usually the task, which is stored once. One that is looked up is not."""
+    later = found.request.segments[found.at :]
+    is_asked_later = any(
+        each.role == "user" and each.number > found.segment.number for each in later
+    )
+    is_looked_up = found.cause.basis in (Basis.NAMED_STATE, Basis.QUESTION)
+    return found.has_history and is_asked_later and is_looked_up
+
+
 def _level(found: Breaker) -> Level | None:
     cause, request, segment = found.cause, found.request, found.segment
     beside = tuple(each for each in request.segments if each.part == segment.part)
     # A text that is wholly some caller's is passed on, not built here.
-    if length(beside) < _SOME or segment.part == "messages":
+    is_passed_on = length(beside) < _SOME and cause.basis is not Basis.NAMED_STATE
+    if is_passed_on or (segment.part == "messages" and not _is_rebuilt(found)):
         return None
     is_marked = request.caching == "explicit"
     stable = length(found.lost if is_marked else found.following)
     if cause.changes in ("user", "conversation"):
         # Each conversation still reads its own cache, and only the shared text is lost.
         is_costly = stable >= CACHEABLE
+    elif found.has_history or (is_marked and stable >= _SOME):
+        is_costly = True
+    elif cause.basis is Basis.COUNTER:
+        is_costly = stable >= _SOME
     else:
-        is_costly = found.has_history or stable >= (
-            _SOME if is_marked or cause.is_counter else SUBSTANTIAL
-        )
+        # A prompt that only a name shows may have a history too, out of sight.
+        is_costly = stable >= (SUBSTANTIAL if request.evidence == "name" else CACHEABLE)
     return "warning" if is_costly else "info"

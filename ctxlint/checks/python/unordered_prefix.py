@@ -1,6 +1,14 @@
 from collections.abc import Iterator
 
-from ctxlint.checks.python._breakers import PARTS, Breaker, breakers, by_prompt, is_served
+from ctxlint.checks.python._breakers import (
+    PARTS,
+    SUBSTANTIAL,
+    Breaker,
+    breakers,
+    by_prompt,
+    is_served,
+    length,
+)
 from ctxlint.findings import Edit, Level, Problem
 from ctxlint.project.files import Project
 from ctxlint.source import Source, Span
@@ -19,8 +27,15 @@ def _problem(found: Breaker) -> Problem:
 
 
 def _level(found: Breaker) -> Level:
+    changes, request = found.cause.changes, found.request
     # What is shuffled once for a conversation is meant to differ between them.
-    return "warning" if is_served(found) and found.cause.changes != "conversation" else "info"
+    if not is_served(found) or changes == "conversation":
+        return "info"
+    # Most orders hold until a restart. That one miss matters if it is of the whole prompt, or if
+    # the project counts on the cache.
+    is_early = length(request.segments[: found.at]) < SUBSTANTIAL
+    is_costly = changes == "request" or is_early or request.in_caching_project or found.is_marked
+    return "warning" if is_costly else "info"
 
 
 def edits_for(target: Span, source: Source) -> Iterator[Edit]:

@@ -16,8 +16,11 @@ def check_project(project: Project) -> Iterator[Problem]:
 
 
 def _level(found: Breaker) -> Level:
-    is_marked = found.request.caching == "explicit" or found.request.marker
-    return "warning" if is_marked or found.segment.repeats else "info"
+    return (
+        "warning"
+        if found.is_marked or (found.segment.repeats and not found.cause.reason)
+        else "info"
+    )
 
 
 def edits_for(target: Span, source: Source) -> Iterator[Edit]:

@@ -1,13 +1,24 @@
 from collections.abc import Iterator
 
-from ctxlint.checks.python._breakers import HOW_OFTEN, Breaker, breakers, by_prompt
-from ctxlint.findings import Problem
+from ctxlint.checks.python._breakers import Breaker, breakers, by_prompt
+from ctxlint.findings import Level, Problem
 from ctxlint.project.files import Project
+from ctxlint.prompt import HOW_OFTEN, Basis
 
 
 def check_project(project: Project) -> Iterator[Problem]:
-    found = breakers(project, lambda _: "warning", "gate")
-    return by_prompt(found, "they depend on this too", _problem)
+    return by_prompt(breakers(project, _level, "gate"), "they depend on this too", _problem)
+
+
+def _level(found: Breaker) -> Level:
+    cause, request = found.cause, found.request
+    if cause.changes in ("request", "sometimes"):
+        # Tools that are added as the work goes on are loaded late on purpose.
+        is_costly = cause.basis is not Basis.GROWTH
+    else:
+        # Each conversation keeps its cache. Far from the call, the choice is mostly one of set-up.
+        is_costly = request.evidence == "sdk" and found.place.path == request.span.path
+    return "warning" if is_costly or found.is_marked else "info"
 
 
 def _problem(found: Breaker) -> Problem:

@@ -2,7 +2,6 @@ from collections.abc import Iterator
 
 from ctxlint.caching.prefix import is_long_enough, prefix_end
 from ctxlint.checks.python._breakers import (
-    HOW_OFTEN,
     PARTS,
     SUBSTANTIAL,
     Breaker,
@@ -12,6 +11,7 @@ from ctxlint.checks.python._breakers import (
 )
 from ctxlint.findings import Level, Problem
 from ctxlint.project.files import Project
+from ctxlint.prompt import HOW_OFTEN
 from ctxlint.source import Span
 
 

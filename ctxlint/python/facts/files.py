@@ -6,16 +6,12 @@ import marshal
 import re
 from functools import cached_property
 from hashlib import sha256
-from typing import TYPE_CHECKING
 
 from ctxlint.project.files import Project
 from ctxlint.python.facts import model
-from ctxlint.python.facts.model import EMPTY, MODULE, Body, Key, Position
+from ctxlint.python.facts.model import EMPTY, MODULE, Body, Define, Key, Position
 from ctxlint.python.facts.searches import Searchable
 from ctxlint.source import Source, Span
-
-if TYPE_CHECKING:
-    from ctxlint.python.syntax.outline import Outline
 
 _CODE_LIMIT = 80
 
@@ -34,7 +30,7 @@ class SourceFile(Searchable):
         self._project = project
         self._bodies: dict[Key, Body] = {}
         if b"\0" in self.data[:100]:  # Such as UTF-16, in which no search would find a sink.
-            self.body(MODULE)
+            self.body(None)
 
     @cached_property
     def key(self) -> bytes:
@@ -44,10 +40,14 @@ class SourceFile(Searchable):
     def source(self) -> Source:
         return self._project.read_python(self.path) or Source(self.path, "")
 
-    def body(self, key: Key) -> Body:
+    def body(self, define: Define | None) -> Body:
+        """Return the body of a definition, or with None that of the module."""
+        key = define.key if define else MODULE
         if key not in self._bodies:
             stored = self.stored.get(key)
-            self._bodies[key] = model.unpack(marshal.loads(stored)) if stored else self._lower(key)
+            self._bodies[key] = (
+                model.unpack(marshal.loads(stored)) if stored else self._lower(define)
+            )
         return self._bodies[key]
 
     def is_entered(self, key: Key) -> bool:
@@ -82,21 +82,18 @@ class SourceFile(Searchable):
             return offset + 1
         return len(text[:offset].encode(errors="replace")[:offset].decode(errors="ignore")) + 1
 
-    @cached_property
-    def _outline(self) -> Outline:
-        from ctxlint.python.syntax.outline import outline
-
-        return outline(self.source.text)
-
-    def _lower(self, key: Key) -> Body:
+    def _lower(self, define: Define | None) -> Body:
         from ctxlint.python.facts.statements import lower_body
+        from ctxlint.python.syntax.outline import definition, outline
 
         try:
-            node = self._outline.tree if key == MODULE else self._outline.definition(key[0])
-            if not node:
-                return EMPTY
-            lines = self.source.lines[max(key[0] - 1, 0) : getattr(node, "end_lineno", None)]
-            return lower_body(node, self._bodies, "yield" in "".join(lines))
+            if define is None:
+                return lower_body(outline(self.source.text), self._bodies, True)
+            line = define.key[0]
+            text = "\n".join(self.source.lines[line - 1 : define.last_line])
+            return lower_body(
+                definition(text, line, define.is_class), self._bodies, "yield" in text
+            )
         except SyntaxError as error:
             place = f" on line {error.lineno}" if error.lineno else ""
             cause = f"it does not parse{place} ({error.msg})"

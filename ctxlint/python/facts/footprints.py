@@ -28,7 +28,7 @@ class Footprint(NamedTuple):
 
 def footprint_of(file: SourceFile, asked: set[bytes]) -> Footprint:
     """Call it when the analysis is done. `asked` holds the words that it searched files for."""
-    entered = set(_entered(file, MODULE, "")) if file.is_entered(MODULE) else set()
+    entered = set(_entered(file, None, "")) if file.is_entered(MODULE) else set()
     return _measured(file, asked, list(file.answers), file.looked_up, entered)
 
 
@@ -70,13 +70,13 @@ def _definitions(body: Body) -> Iterator[model.Define]:
     return (fact for fact in body.facts if type(fact) is model.Define and fact.name != "<lambda>")
 
 
-def _entered(file: SourceFile, key: model.Key, name: str) -> Iterator[str]:
+def _entered(file: SourceFile, around: model.Define | None, name: str) -> Iterator[str]:
     """Yield a module or class and what was entered in it. A function counts as a whole."""
     yield name
-    for define in _definitions(file.body(key)):
+    for define in _definitions(file.body(around)):
         if file.is_entered(define.key):
             inner = f"{name}.{define.name}"
-            yield from _entered(file, define.key, inner) if define.is_class else [inner]
+            yield from _entered(file, define, inner) if define.is_class else [inner]
 
 
 class _View:
@@ -89,7 +89,7 @@ class _View:
         self.kept = set(range(1, len(self.text))[:_HEAD])
         # Imports, and the first lines of functions. They count only if one of their names is used.
         self.bindings: dict[range, list[str]] = {}
-        self._add(MODULE, "", range(1, len(self.text)))
+        self._add(None, "", range(1, len(self.text)))
 
     def lines_seen(self, hits: set[int], looked_up: Collection[str]) -> list[int]:
         used = set(words_in(b"\n".join([self.text[line] for line in self.kept])))
@@ -101,9 +101,9 @@ class _View:
         )
         return sorted(self.kept.union(hits, *wanted))
 
-    def _add(self, key: model.Key, name: str, lines: range) -> None:
+    def _add(self, around: model.Define | None, name: str, lines: range) -> None:
         """Keep the statements of a module or class, but not the comments between them."""
-        body, own = self.file.body(key), set(lines)
+        body, own = self.file.body(around), set(lines)
         for fact, position in zip(body.facts, body.positions, strict=True):
             covered = range(position[0], position[2] + 1)
             if type(fact) is model.Import and fact.name != "*" and self._is_alone(position):
@@ -121,7 +121,7 @@ class _View:
     def _add_definition(self, define: model.Define, name: str, lines: range) -> None:
         self.owners[lines.start : lines.stop] = [name] * len(lines)
         if name in self.entered and define.is_class:
-            self._add(define.key, name, lines)
+            self._add(define, name, lines)
         elif name in self.entered:
             self.kept.update(lines)
         elif define.is_class or define.decorators:

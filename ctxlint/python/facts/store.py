@@ -1,6 +1,8 @@
 """A project's Python files, with their facts kept between runs under each file's content."""
 
 from functools import cached_property
+from itertools import compress, repeat
+from operator import contains
 
 from ctxlint.project.files import Project
 from ctxlint.project.python_files import python_files
@@ -22,6 +24,10 @@ class FactStore:
     def analysed(self) -> list[SourceFile]:
         return [self.open(path) for path in python_files(self._project).analysed]
 
+    @cached_property
+    def _words(self) -> list[set[bytes]]:
+        return [file.words for file in self.analysed]
+
     def open(self, path: str) -> SourceFile:
         if path not in self.opened:
             file = self.opened[path] = SourceFile(path, self._project, self.asked)
@@ -33,7 +39,9 @@ class FactStore:
         """Return the analysed files that might use a name."""
         if name not in self._by_word:
             self.asked.add(word := name.encode(errors="replace"))
-            self._by_word[name] = [file for file in self.analysed if word in file.words]
+            self._by_word[name] = list(
+                compress(self.analysed, map(contains, self._words, repeat(word)))
+            )
         return self._by_word[name]
 
     def save(self) -> None:

@@ -7,7 +7,7 @@ from itertools import filterfalse
 
 from ctxlint.python.facts import model
 from ctxlint.python.facts.files import SourceFile
-from ctxlint.python.flow import calls, classes, graph, local, spellings
+from ctxlint.python.flow import calls, classes, graph, limits, local, spellings
 from ctxlint.python.flow.nodes import (
     Access,
     Arguments,
@@ -21,10 +21,6 @@ from ctxlint.python.flow.nodes import (
     remembered,
 )
 from ctxlint.python.flow.program import Program, Scope
-
-_HELPERS = 3  # Retry helpers, one inside another.
-_WIDELY_USED = 60  # Calls.
-_COMMON = 25  # Files. A method's name in more is looked for only beside the name of its class.
 
 
 @remembered(())
@@ -61,9 +57,12 @@ def callers(scope: Scope) -> tuple[Frame, ...]:
 @remembered(False)
 def is_widely_used(scope: Scope) -> bool:
     """Tell whether so many places name a function or class that no one of them says much."""
+    if not scope.parent:
+        return False
     named = scope.owner if scope.name == "__init__" and scope.owner else scope
     files = scope.program.files_with(named.name) if named.is_class else _files(scope)
-    return sum(file.count(f"{named.name}(") for file in files) > _WIDELY_USED
+    count = sum(file.count(f"{named.name}(") for file in files)
+    return limits.exceeds(limits.CALLERS, count, scope.definition)
 
 
 def telling_callers(scope: Scope) -> tuple[Frame, ...]:
@@ -168,7 +167,7 @@ def _deferred(call: Ref, named: set[int]) -> Iterator[tuple[Ref, Node, Arguments
 
 def _inside_helper(call: Ref, function: Node, depth: int = 0) -> Iterator[Arguments]:
     """Yield the arguments with which one of the project's helpers calls a function."""
-    for frame in calls.frames(call)[:2] if depth < _HELPERS else ():
+    for frame in () if limits.exceeds(limits.HELPERS, depth + 1, call) else calls.frames(call)[:2]:
         given = (
             at for at in frame.body.parameters if function in (graph.step(frame.ref(at)) or ())
         )
@@ -248,11 +247,11 @@ def _around(scope: Scope) -> list[Scope] | None:
 
 def _files(scope: Scope) -> list[SourceFile]:
     files = scope.program.files_with(scope.name)
-    if scope.parent and scope.parent.is_function:
+    if not scope.parent or scope.parent.is_function:
         return []
     if scope.name == "__init__" and scope.owner:
         return list(dict.fromkeys(each.file for each in classes.subclasses(scope.owner)))
-    if len(files) <= _COMMON:
+    if not limits.exceeds(limits.CALLER_FILES, len(files), scope.definition):
         return files
     stem = scope.file.path.removesuffix(".py").removesuffix("/__init__").rpartition("/")[2]
     names = [each.name for each in classes.relatives(scope.owner)] if scope.owner else [stem]

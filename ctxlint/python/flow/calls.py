@@ -13,6 +13,7 @@ from ctxlint.python.flow import (
     classes,
     graph,
     library_results,
+    limits,
     spellings,
     variables,
 )
@@ -32,15 +33,15 @@ from ctxlint.python.flow.nodes import (
     part,
     remembered,
 )
-from ctxlint.python.flow.program import Program, Scope
+from ctxlint.python.flow.program import Scope
 
 BUILT_IN_METHODS = frozenset(
     name for kind in (str, list, dict, set, deque, Path, re.Match, re.Pattern) for name in dir(kind)
 ) | {"read", "write", "close", "json", "result", "strftime", "isoformat"}
 PURE = frozenset({"len", "sum", "any", "all", "bool", "isinstance", "hasattr", "type", "map"})
 # A method is linked by its name alone if no more than this many unrelated classes have one.
-_FEW_FAMILIES, _FEW_DEFINITIONS = 2, 12
-_MOST_RIVALS = 16
+_FEW_FAMILIES = 2
+_FEW_COPIES = 8  # Below one function, another is entered at least this often, however large it is.
 # What these return can be any of the project's objects.
 _DYNAMIC = ("importlib", "getattr", "typing", "next", "contextvars")
 
@@ -146,9 +147,7 @@ def targets(call: Ref) -> Nodes:
         return ()
     # A module that is imported by its name at run time has functions, and not methods.
     is_module = library.startswith("importlib") and library.count(".") == 2
-    named = (
-        each for each in _methods_named(call.scope.program, name) if bool(each.owner) != is_module
-    )
+    named = (each for each in _methods_named(name, call) if bool(each.owner) != is_module)
     namesakes = [each for each in named if is_module or _fits(each, call)]
     holder = None if is_module else holder
     families = {classes.ancestry(each.owner)[-1] for each in namesakes if each.owner}
@@ -185,12 +184,23 @@ def enter_all(reached: Nodes, given: Arguments, call: Ref) -> tuple[Frame, ...]:
     """
     functions = [each for each in reached if isinstance(each, Function)]
     rivals = call.frame.rivals * len(functions)
-    if rivals > _MOST_RIVALS or any(each.scope in call.scope.program.senders for each in functions):
+    if any(each.scope in call.scope.program.senders for each in functions) or limits.exceeds(
+        limits.RIVALS, rivals, call
+    ):
         return ()
-    entered = tuple(filter(None, (enter(each, given, call) for each in functions)))
+    wanted = (each for each in functions if not _is_overworked(each.scope, call))
+    entered = tuple(filter(None, (enter(each, given, call) for each in wanted)))
     for frame in entered:
         frame.rivals = rivals
     return entered
+
+
+def _is_overworked(function: Scope, call: Ref) -> bool:
+    """A parser's helpers call each other in loops, so the copies of each one multiply."""
+    counts: dict[Scope, int] = call.frame.root.scope.known.setdefault(_is_overworked, {})
+    counts[function] = counts.get(function, 0) + 1
+    copies, size = counts[function], len(function.body.facts)
+    return copies > _FEW_COPIES and limits.exceeds(limits.COPIED_FACTS, copies * size, call)
 
 
 def deferred(call: Ref, position: int | None = None) -> tuple[Node, Arguments] | None:
@@ -292,10 +302,11 @@ def is_open(call: Ref) -> bool:
     return not is_settled and any(map(graph.is_open, graph.leaves(call.at(call.fact.callee))))
 
 
-def _methods_named(program: Program, name: str) -> list[Scope]:
+def _methods_named(name: str, call: Ref) -> list[Scope]:
+    program = call.scope.program
     if (key := (_methods_named, name)) not in program.known:
         files = [file for file in program.files_with(name) if file.holds(f"def {name}(")]
-        few = files if len(files) <= _FEW_DEFINITIONS else []
+        few = [] if limits.exceeds(limits.NAMESAKES, len(files), call) else files
         scopes = program.scopes_using(few, name, spellings.DEFINED)
         program.known[key] = [each for each in scopes if each.name == name and each.is_function]
     found: list[Scope] = program.known[key]

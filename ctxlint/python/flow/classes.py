@@ -77,8 +77,11 @@ def method(cls: Scope, name: str) -> Scope | None:
 
 def overrides(cls: Scope, name: str) -> list[Ref]:
     """Return what subclasses bind to a name instead."""
-    holders = (each for each in subclasses(cls) if each.file.has(name))
-    return list(dict.fromkeys(filter(None, (declared(each, name) for each in holders))))
+    if (key := (overrides, name)) not in cls.known:
+        holders = (each for each in subclasses(cls) if each.file.has(name))
+        cls.known[key] = list(dict.fromkeys(filter(None, (declared(e, name) for e in holders))))
+    found: list[Ref] = cls.known[key]
+    return found
 
 
 @remembered(())
@@ -137,8 +140,8 @@ def _stored_types(leaf: Node) -> tuple[Type, ...]:
 
 
 def _classes_at(scope: Scope, line: int) -> list[Scope]:
-    for inner in scope.inner:
-        if inner.define and inner.define.key[0] <= line <= inner.define.last_line:
-            is_it = inner.is_class and inner.define.key[0] == line
+    for define in scope.defines:
+        if define.key[0] <= line <= define.last_line:
+            inner, is_it = scope.child(define), define.is_class and define.key[0] == line
             return [inner] if is_it else _classes_at(inner, line)
     return []

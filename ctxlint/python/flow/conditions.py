@@ -70,7 +70,9 @@ def _are_equal(left: Any, right: Any) -> bool | None:
 
 def _follow(node: Node) -> Node:
     """Go to the one thing that a value is. No call is entered, which would cost too much."""
-    for _ in range(100):  # Modules can import a name from each other in a ring.
+    seen = set()  # Modules can import a name from each other in a ring.
+    while node not in seen:
+        seen.add(node)
         fact = fact_of(node)
         is_cheap = type(fact) in _CHEAP or (
             isinstance(node, Part) and node.access is not Access.EACH

@@ -143,7 +143,24 @@ def _after_update(ref: Ref, access: Access, key: Any) -> Nodes:
         return before, ref.at(place)
     if access is Access.KEY and written is not None:
         return (ref.at(value) if written == key else before,)
+    if access is Access.KEY and (source := _copied_from(ref.at(place), ref.at(value))):
+        return before, part(source, access, key)
     return before, ref.at(value)
+
+
+def _copied_from(key: Ref, value: Ref) -> Node | None:
+    """Return `d` for the `k` and `v` of `for k, v in d.items()`. Each value keeps its key."""
+    if type(key.fact) is not model.Index or type(value.fact) is not model.Index:
+        return None
+    pair = key.at(key.fact.base)
+    if type(pair.fact) is not model.LoopItem or value.fact.base != pair.index:
+        return None
+    iterable = pair.frame.body.loops[pair.fact.loop].iterable
+    views = graph.leaves(pair.at(iterable)) if iterable != ABSENT else ()
+    is_in_order = graph.constant(key.at(key.fact.key)) == 0
+    return next(
+        (e.base for e in views if isinstance(e, View) and e.kind == "items" and is_in_order), None
+    )
 
 
 def _after_method(base: Ref, method: str, call: Ref, access: Access, key: Any) -> Nodes:

@@ -6,7 +6,7 @@ from typing import Any
 
 from ctxlint.python.facts import model
 from ctxlint.python.facts.model import ABSENT
-from ctxlint.python.flow import calls, classes, containers, graph, variables, writes
+from ctxlint.python.flow import calls, classes, containers, graph, limits, variables, writes
 from ctxlint.python.flow.nodes import (
     Access,
     Arguments,
@@ -30,7 +30,7 @@ from ctxlint.python.flow.program import Scope
 
 _PROPERTIES = frozenset({"property", "cached_property", "computed_field", "abstractproperty"})
 _ENUM_VALUE = "value"
-_DEEPEST = 7  # Attributes and items in a row. A linked list would go on for ever.
+_STEPS_TO_AN_ITEM = 7  # A value that is further from a list is not taken for just any of its items.
 
 
 def literal(leaf: Node) -> Any:
@@ -78,7 +78,7 @@ def attribute(base: Node, name: str, site: Ref | None) -> Nodes:
 
 def step_part(node: Part) -> Nodes | None:
     base, access, key = node.base, node.access, node.key
-    if node.depth > _DEEPEST:
+    if limits.exceeds(limits.PARTS, node.depth, node):  # A linked list would go on for ever.
         return ()
     if key == "content" and isinstance(base, Part) and is_relayed(node):
         return None
@@ -124,7 +124,7 @@ def _is_any_item(node: Node) -> bool:
 
 def _any_item(node: Node) -> Node | None:
     """Return the unknown item of a list that a value stands for, if it does."""
-    for _ in range(_DEEPEST):
+    for _ in range(_STEPS_TO_AN_ITEM):
         if _is_any_item(node):
             return node
         following = graph.step(node) if type(fact_of(node)) is not model.Call else None

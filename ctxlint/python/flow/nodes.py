@@ -277,7 +277,7 @@ class Frame:
 
     __slots__ = (
         "arguments", "body", "call", "caller", "is_guess", "loop", "outer", "passes",
-        "receiver", "refs", "rivals", "root", "scope",
+        "receiver", "refs", "repeats", "rivals", "root", "scope",
     )  # fmt: skip
 
     def __init__(
@@ -295,6 +295,8 @@ class Frame:
         self.root: Frame = caller.root if caller else self
         # How many ways the calls that led here could have gone.
         self.rivals: int = caller.rivals if caller else 1
+        # How many frames like this one the unrolled loops on the way here make.
+        self.repeats: int = caller.repeats if caller else 1
         self.is_guess: bool = is_guess or bool(caller and caller.is_guess)
         self.loop: Pass | None = None
         self.refs: dict[int, Ref] = {}
@@ -311,10 +313,10 @@ class Frame:
                 found = self.refs[index] = Ref(self, index)
         return found
 
-    def in_pass(self, loop: Pass) -> Frame:
+    def in_pass(self, loop: Pass, passes: int = 1) -> Frame:
         frame = Frame(self.scope, self.outer, self.call, self.arguments, self.receiver)
         frame.root, frame.is_guess, frame.rivals = self.root, self.is_guess, self.rivals
-        frame.loop = loop
+        frame.loop, frame.repeats = loop, self.repeats * passes
         return frame
 
     def pass_of(self, number: int) -> Pass | None:
@@ -346,6 +348,14 @@ def anchor(node: Node) -> Node:
     return node
 
 
+def holders_of(node: Node) -> list[Node]:
+    """Return `x.a.b`, `x.a` and `x`."""
+    found = [node]
+    while type(node) is Part:
+        found.append(node := node.base)
+    return found
+
+
 def place_of(node: Node) -> object:
     """Return the code that a node stands for, whichever call has reached it."""
     made = node.call if isinstance(node, Instance) else None
@@ -360,6 +370,14 @@ def context_of(node: Node) -> object:
     calls = start.frame.callers()[:2] if isinstance(start, Ref) else ()
     item = start.frame.loop.item if isinstance(start, Ref) and start.frame.loop else None
     return place_of(node), item and place_of(item), *map(place_of, calls)
+
+
+def scope_of(node: Node) -> Scope | None:
+    """Return the function, class or module that an expression or a field belongs to."""
+    start = anchor(node)
+    return (
+        start.scope if isinstance(start, Ref) else start.owner if isinstance(start, Field) else None
+    )
 
 
 def fact_of(node: Node | None) -> Any:

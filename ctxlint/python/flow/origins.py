@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ctxlint.python.facts import model
 from ctxlint.python.facts.model import ABSENT
-from ctxlint.python.flow import calls, classes, graph, members, variables
+from ctxlint.python.flow import calls, classes, graph, limits, members, variables
 from ctxlint.python.flow.callers import callers, constructions, is_widely_used, telling_callers
 from ctxlint.python.flow.nodes import (
     Access,
@@ -23,6 +23,7 @@ from ctxlint.python.flow.nodes import (
     Ref,
     anchor,
     context_of,
+    fact_of,
     part,
     place_of,
     remembered,
@@ -33,7 +34,7 @@ from ctxlint.python.flow.writes import Write, first_values, writes
 # The one call that is meant of each function, where a request comes through wrappers.
 Route = Mapping[Scope, Frame]
 # Each far edge makes a path less sure. Past `MAX_COST`, two values have little in common.
-CALLER_COST, FIELD_COST, GUESS_COST, MAX_COST = 1, 2, 3, 8
+CALLER_COST, FIELD_COST, GUESS_COST, MAX_COST = 1, 2, 3, limits.PATH_COST.most
 NEAR_COST = 3
 
 
@@ -52,6 +53,16 @@ def edges(leaf: Node, route: Route) -> tuple[Edge, ...]:
         frame = route[start.scope]
         return _carried_over(leaf, (Edge(frame.ref(start.index), 0, False, frame.call),))
     return _edges(leaf)
+
+
+def least_cost(leaf: Node, route: Route) -> int:
+    """Return what any far edge of an open leaf costs at least, without a search for its edges."""
+    start = anchor(leaf)
+    if isinstance(start, Field):
+        return FIELD_COST
+    if type(fact_of(start)) is not model.Parameter or is_on_route(leaf, route):
+        return 0
+    return FIELD_COST if variables.is_self(start) else CALLER_COST
 
 
 def fan_cost(count: int) -> int:
@@ -93,7 +104,8 @@ def _origins(node: Node, limit: int) -> Nodes:
             if leaf in seen:
                 continue
             seen.add(leaf)
-            following = _edges(leaf) if graph.is_open(leaf) and cost < limit else ()
+            is_near = graph.is_open(leaf) and cost + max(least_cost(leaf, {}), 1) <= limit
+            following = _edges(leaf) if is_near else ()
             if not following:
                 found.append(leaf)
             for edge in following:

@@ -10,17 +10,10 @@ from typing import Any
 
 from ctxlint.project.files import Project
 from ctxlint.python.facts.files import SourceFile
-from ctxlint.python.facts.model import MODULE, Body, Define, Import, Key
+from ctxlint.python.facts.model import Body, Define, Import, Key
 from ctxlint.python.facts.store import FactStore
-from ctxlint.python.flow import spellings
+from ctxlint.python.flow import limits, spellings
 from ctxlint.python.flow.nodes import External, Field, Frame, Instance, Nodes, Ref
-
-# A real prompt takes a few thousand. Calls that double at each level would take for ever.
-MAX_FRAMES = 200_000
-
-
-class TooLarge(Exception):
-    """One request needs more than `MAX_FRAMES` calls to be followed."""
 
 
 class Scope:
@@ -42,7 +35,7 @@ class Scope:
 
     @cached_property
     def body(self) -> Body:
-        return self.file.body(self.define.key if self.define else MODULE)
+        return self.file.body(self.define)
 
     @cached_property
     def root(self) -> Frame:
@@ -52,8 +45,18 @@ class Scope:
         return Frame(self, around.root if around and around.is_function else None)
 
     @cached_property
+    def defines(self) -> list[Define]:
+        return [fact for fact in self.body.facts if type(fact) is Define]
+
+    @property
     def inner(self) -> list[Scope]:
-        return [self.child(fact) for fact in self.body.facts if type(fact) is Define]
+        return list(map(self.child, self.defines))
+
+    @property
+    def definition(self) -> Ref:
+        """The `def` or `class` statement, in the scope around it."""
+        assert self.parent and self.define
+        return self.parent.root.ref(self.parent.body.facts.index(self.define))
 
     @property
     def qualified_name(self) -> str:
@@ -101,11 +104,10 @@ class Scope:
     def at(self, line: int) -> Iterator[Scope]:
         """Yield the scopes whose own code may stand on a line."""
         is_own = True
-        for inner in self.inner:
-            assert inner.define
-            if inner.define.key[0] <= line <= inner.define.last_line:
-                is_own &= inner.define.key[0] == line or inner.name == "<lambda>"
-                yield from inner.at(line)
+        for define in self.defines:
+            if define.key[0] <= line <= define.last_line:
+                is_own &= define.key[0] == line or define.name == "<lambda>"
+                yield from self.child(define).at(line)
         if is_own:
             yield self
 
@@ -126,6 +128,7 @@ class Program:
         self.unknown = External()
         self.known: dict[Any, Any] = {}
         self.frames = 0
+        self.limits = limits.Reached()
         self.senders: set[Scope] = set()  # The functions that call a model, and return its reply.
         self.sends: set[object] = set()  # The places of those calls.
         self._modules: dict[str, Scope] = {}
@@ -133,8 +136,8 @@ class Program:
 
     def count_frame(self) -> None:
         self.frames += 1
-        if self.frames > MAX_FRAMES:
-            raise TooLarge
+        if self.frames > limits.MAX_FRAMES:
+            raise limits.TooLarge
 
     def external(self, name: str) -> External:
         return self._externals.setdefault(name, External(name))

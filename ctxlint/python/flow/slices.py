@@ -7,7 +7,7 @@ from heapq import heappop, heappush
 from typing import NamedTuple
 
 from ctxlint.prompt import CHANGES, Change
-from ctxlint.python.flow import origins
+from ctxlint.python.flow import limits, origins
 from ctxlint.python.flow.nodes import Node, Ref
 from ctxlint.python.flow.origins import Edge, Route
 
@@ -23,6 +23,7 @@ class Trail(NamedTuple):
     finest: Change = "request"  # The most often that a time could change, as it is shown.
     is_stored: bool = False  # It was kept in a field or variable on its way.
     is_guess: bool = False
+    reach: int = origins.MAX_COST  # The highest cost that its search goes to.
 
     def to(
         self, node: Node, cost: int = 0, is_shown: bool = True, finest: Change = "request"
@@ -30,10 +31,15 @@ class Trail(NamedTuple):
         is_guess = self.is_guess or (isinstance(node, Ref) and node.frame.is_guess)
         finest = self.finest if finest == "request" else min(finest, self.finest, key=CHANGES.index)
         shown = self.is_shown and is_shown
-        return Trail(node, self, self.cost + cost, None, shown, finest, self.is_stored, is_guess)
+        return Trail(
+            node, self, self.cost + cost, None, shown, finest, self.is_stored, is_guess, self.reach
+        )
 
     def across(self, route: Route) -> Iterator[Trail]:
         """Yield the path extended by each far edge of its open end."""
+        if (least := self.cost + origins.least_cost(self.node, route)) > self.reach:
+            self.note_end(least)
+            return
         for edge in origins.edges(self.node, route):
             is_stored = self.is_stored or edge.is_stored
             is_guess = self.is_guess or edge.is_guess
@@ -46,7 +52,13 @@ class Trail(NamedTuple):
                 self.finest,
                 is_stored,
                 is_guess,
+                self.reach,
             )
+
+    def note_end(self, cost: int) -> None:
+        """A search that is meant to stay near has reached no limit."""
+        if self.reach == origins.MAX_COST:
+            limits.exceeds(limits.PATH_COST, cost, self.node)
 
     def steps(self) -> Iterator[Trail]:
         """Yield the path back to its start."""
@@ -70,7 +82,7 @@ def search(
 ) -> Iterator[Trail]:
     """Yield the cheapest path to each node that `extend` leads to, and that is not in `seen`."""
     seen = set() if seen is None else seen
-    pending, count = [(0, 0, start)], 0
+    pending, count = [(0, 0, start._replace(reach=reach))], 0
     while pending:
         trail = heappop(pending)[2]
         if (key := (trail.node, trail.is_shown, trail.finest)) in seen:
@@ -81,3 +93,5 @@ def search(
             if other.cost <= reach:
                 count += 1
                 heappush(pending, (other.cost, count, other))
+            else:
+                trail.note_end(other.cost)

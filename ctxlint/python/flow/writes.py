@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 from ctxlint.python.facts import model
 from ctxlint.python.facts.model import ABSENT
-from ctxlint.python.flow import classes, graph, spellings, variables
+from ctxlint.python.flow import classes, graph, limits, spellings, variables
 from ctxlint.python.flow.nodes import Field, Ref, fact_of, remembered
 from ctxlint.python.flow.program import Scope
 
 CONSTRUCTORS = ("__init__", "__post_init__", "model_post_init")
-_COMMON = 12  # Files. A name in more is looked for only beside the name of its class.
 
 
 class Write(NamedTuple):
@@ -77,7 +76,7 @@ def _by_methods(field: Field) -> Iterator[Write]:
 def _from_outside(field: Field) -> Iterator[Write]:
     program, family = field.owner.program, classes.relatives(field.owner)
     files = program.files_with(field.name)
-    is_rare = len(files) <= _COMMON
+    is_rare = not limits.exceeds(limits.WRITER_FILES, len(files), field)
     if not is_rare:
         names = [each.name for each in family]
         files = [file for file in files if file.has(*names)]

@@ -40,6 +40,7 @@ class Source(NamedTuple):
     changes: Change
     calls: tuple[str, ...] = ()
     is_clock: bool = False
+    most_arguments: int = 255  # With more, it is no source.
     sortable: bool = False  # `sorted` can be put around it.
 
 

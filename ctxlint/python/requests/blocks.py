@@ -23,7 +23,6 @@ from ctxlint.python.text.evaluator import Evaluator
 from ctxlint.python.text.pieces import Hole, Piece, Pieces, Probe, merge, others, weight
 
 MARKER_KEYS = ("cache_control", "cachePoint", "prompt_cache_breakpoint")
-_MOST_ALIASES = 50
 _TEXT_KEYS = ("text", "content", "append")
 
 
@@ -57,7 +56,9 @@ def blocks(evaluator: Evaluator, node: Node) -> list[Block]:
 
 def _loop_behind(node: Node) -> Node | None:
     """Return the loop that makes a list. Its leaves would show only one of its passes."""
-    for _ in range(_MOST_ALIASES):
+    seen = set()
+    while node not in seen:
+        seen.add(node)
         if type(fact_of(node)) is model.LoopEnd:
             return node
         following = graph.step(node) or ()

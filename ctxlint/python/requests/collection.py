@@ -8,16 +8,18 @@ from ctxlint.progress import report_progress
 from ctxlint.prompt import Collection, Request, is_aside
 from ctxlint.python.facts import model
 from ctxlint.python.flow import graph
+from ctxlint.python.flow.limits import MAX_FRAMES, TooLarge
 from ctxlint.python.flow.nodes import Node, Ref, place_of
-from ctxlint.python.flow.program import MAX_FRAMES, Program, TooLarge
+from ctxlint.python.flow.program import Program
 from ctxlint.python.libraries.names import suggests
 from ctxlint.python.requests import inferred_sinks, markers, named_sinks, observations
-from ctxlint.python.requests.assembly import Assembled, assemble, lay_out
+from ctxlint.python.requests.assembly import Assembled, assemble
 from ctxlint.python.requests.drafts import Draft
+from ctxlint.python.requests.layout import lay_out
 from ctxlint.python.requests.marks import marks
 from ctxlint.python.requests.sinks import sdk_drafts
 from ctxlint.python.requests.wrappers import through_wrappers
-from ctxlint.python.text.pieces import Literal, Piece, Probe
+from ctxlint.python.text.pieces import Literal, Piece, Pieces, Probe
 
 _SURENESS = {"sdk": 2, "shape": 1, "name": -1}
 _PROSE, _A_PROMPT, _A_MAIN_PROMPT = 12, 60, 500  # Characters.
@@ -36,6 +38,7 @@ def collect(program: Program) -> Collection:
         _distinct(each.request for each in built),
         tuple({(each.fault, each.span.path, each.span.line): each for each in found}.values()),
         tuple(dict.fromkeys(filter(None, (piece.span for piece in prose.values())))),
+        program.limits.summaries(),
     )
 
 
@@ -46,6 +49,7 @@ class _Builder:
         self.program = program
         self.built: list[Assembled] = []
         self.covered: set[object] = set()  # The messages, text and holes that a request holds.
+        self.laid_out: dict[object, Pieces] = {}  # What each place gave, used or not.
         self.climbed: set[object] = set()
 
     def build(self) -> list[Assembled]:
@@ -60,12 +64,12 @@ class _Builder:
             self.add(draft.anchor, [draft])
         visited: set[Ref] = set()
         for message in inferred_sinks.system_messages(program):
-            if self.covered.isdisjoint(map(place_of, graph.leaves(message))):
+            if not any(map(self._is_covered, graph.leaves(message))):
                 self.add(message, inferred_sinks.message_drafts(message, visited))
         named = list(named_sinks.named_drafts(program))
         named.sort(key=lambda d: (d.hook is None, not d.given.keywords, d.builder is None))
         for draft in (*named, *named_sinks.tool_drafts(program)):
-            if draft.hook or self.covered.isdisjoint(map(place_of, draft.system)):
+            if draft.hook or not any(map(self._is_covered, draft.system)):
                 self.add(draft.anchor, [draft])
         return self.built
 
@@ -91,7 +95,16 @@ class _Builder:
             if is_sent or draft.tools or not own <= self.covered:
                 self.covered.update(own, (place_of(each.node) for each in layout.turns.messages))
                 yield assemble(layout)
-            self.covered.update(map(place_of, filter(_is_made_here, layout.evaluator.laid_out)))
+            seen = layout.evaluator.laid_out.items()
+            self.laid_out.update((place_of(n), pieces) for n, pieces in seen if _is_made_here(n))
+
+    def _is_covered(self, node: Node) -> bool:
+        """A text that was laid out may have been dropped again, as one origin among many."""
+        pieces = [each for each in self.laid_out.get(place_of(node), ()) if _counts(each)]
+        has_text = any(isinstance(each, Literal) for each in pieces)
+        return place_of(node) in self.covered or (
+            has_text and {*map(_place, pieces)} <= self.covered
+        )
 
 
 def _is_made_here(node: Node) -> bool:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from ctxlint.findings import quote
 from ctxlint.project.python_settings import PythonSettings
-from ctxlint.prompt import Cause, Change, Confidence, Kind
+from ctxlint.prompt import Basis, Cause, Change, Confidence, Kind
 from ctxlint.python.facts import model
 from ctxlint.python.flow import calls, graph, origins
 from ctxlint.python.flow.callers import is_listed
@@ -16,10 +17,19 @@ from ctxlint.python.flow.origins import MAX_COST, Route
 from ctxlint.python.flow.program import Scope
 from ctxlint.python.flow.slices import Trail
 from ctxlint.python.libraries.names import suggests
-from ctxlint.python.text.pieces import Hole, Probe
+from ctxlint.python.text.pieces import Hole, Pieces, Probe
 from ctxlint.source import Span
 
+BY_NAME = "its name"
 _MOST_STEPS = 6
+
+
+class Seed(NamedTuple):
+    """Something that is new for each request or user."""
+
+    changes: Change
+    basis: Basis
+    reason: str = ""  # What it rests on, if it is a guess.
 
 
 class Context(NamedTuple):
@@ -30,8 +40,14 @@ class Context(NamedTuple):
     history: frozenset[Node]  # The lists of earlier messages.
     has_fixed_messages: bool  # Every message is known text, so the system text holds the input.
     searched: dict[object, set[object]]  # The nodes that were reached from each hole's place.
+    laid_out: Mapping[Node, Pieces]  # The text of each expression in the prompt.
     reach: int = MAX_COST  # The highest cost of a path that is worth following.
     is_gate: bool = False  # The hole is a condition on a tool, not text.
+
+
+def counter_seed(context: Context) -> Seed:
+    """A test of a counter turns only now and then."""
+    return Seed("sometimes" if context.is_gate else "request", Basis.COUNTER)
 
 
 def is_decorated(kind: str, scope: Scope) -> bool:
@@ -88,6 +104,12 @@ def _is_reached_by_name(frame: Frame) -> bool:
         return False
     callee = call.at(call.fact.callee)
     return not calls.callable_parts((*graph.leaves(callee), *origins.origins(callee)))
+
+
+def entry_of(hole: Hole) -> Ref | None:
+    """Return the expression that puts a hole's value into the text, or else makes the value."""
+    joined = hole.entry or anchor(hole.node)
+    return joined if isinstance(joined, Ref) else None
 
 
 def edited_at(cause: Cause, place: Span) -> Cause:

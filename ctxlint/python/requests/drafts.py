@@ -24,6 +24,7 @@ class Draft(NamedTuple):
     is_conversation: bool = False  # A history follows, which the code here does not show.
     hook: Scope | None = None  # The function that a framework calls to make or edit the prompt.
     builder: Scope | None = None  # The function that the anchor defines.
+    is_template: bool = False  # Each `{name}` in its text is filled when it is sent.
     fillers: tuple[Ref, ...] = ()  # The calls that give a chat template its values.
     route: Route = MappingProxyType({})
     sent: Nodes = ()  # The messages as the anchor has them, after every wrapper.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from ctxlint.python.facts import model
@@ -24,11 +25,11 @@ _MESSAGES = (
     r"\.SYSTEM\b(?<![=!]= Role.SYSTEM)",
     r"ystem(?:Message|Prompt|Chat|_message|_msg)?\w{0,14}(?:\(|\.from_)",
 )
-_PROMPT_LENGTH = 200  # Characters in one piece.
+_PROMPT_LENGTH = 600  # Characters in one piece.
+_PERSONA = re.compile(r"(?i)[\W_]*(?:you are|you're|your (?:task|role|job)|당신은|너는|你是)")
 _FILLING = frozenset(
     {"partial", "invoke", "ainvoke", "stream", "astream", "format_messages", "format"}
 )
-_LONGEST_CHAIN = 6
 _CARRIERS = (model.Sequence, model.Choice, model.LoopStart, model.LoopEnd, model.Returns)
 
 
@@ -52,6 +53,9 @@ def message_drafts(message: Ref, seen: set[Ref]) -> Iterator[Draft]:
         return
     seen.add(message)
     holders, is_returned = _holders(message)
+    if any(map(_is_put_ahead, holders[:2])):
+        yield Draft(message, "shape", system=_content(message), is_conversation=True)
+        return
     if holders:
         items = MessageLists({}).items(holders[-1])
         leading = next(
@@ -69,6 +73,7 @@ def message_drafts(message: Ref, seen: set[Ref]) -> Iterator[Draft]:
                 "shape",
                 messages=(holders[-1],),
                 is_conversation=is_open,
+                is_template=any(type(each.fact) is model.Call for each in holders),
                 fillers=_fillers(holders),
             )
             return
@@ -79,6 +84,26 @@ def message_drafts(message: Ref, seen: set[Ref]) -> Iterator[Draft]:
         return
     if _is_a_prompt(message):
         yield Draft(message, "name", system=_content(message), is_conversation=True)
+
+
+def _is_put_ahead(version: Ref) -> bool:
+    """Recognise a list after `insert(at, message)` or `messages[at] = message`, for a found `at`.
+
+    Code that looks for the place of a system message finds it among the leading ones.
+    """
+    changed = graph.mutator(version)
+    if changed and changed[0] == "insert":
+        place = next(iter(calls.arguments(changed[1]).positional), None)
+    else:
+        place = version.at(version.fact.key) if type(version.fact) is model.Update else None
+    if not isinstance(place, Ref) or graph.constant(place) is not None:
+        return False
+    terms = list(local.walk(place))
+    is_from_the_end = any(
+        local.is_operation(e, "Sub", "USub") or local.dotted(e) in ("len", "reversed")
+        for e in terms
+    )
+    return not is_from_the_end
 
 
 def _content(message: Ref) -> Nodes:
@@ -98,7 +123,7 @@ def _is_a_prompt(message: Ref) -> bool:
     pieces = (
         piece for node in content for piece in evaluator.text(node) if isinstance(piece, Literal)
     )
-    return any(len(piece.text) >= _PROMPT_LENGTH for piece in pieces)
+    return any(len(p.text) >= _PROMPT_LENGTH or _PERSONA.match(p.text) for p in pieces)
 
 
 def _names_the_role(fact: model.Fact) -> bool:
@@ -171,19 +196,15 @@ def _fillers(holders: list[Ref]) -> tuple[Ref, ...]:
     return tuple(call for call in filling if _holds(calls.receiver(call), place_of(made[0])))
 
 
-def _holds(chain: Node | None, template: object, depth: int = 0) -> bool:
+def _holds(chain: Node | None, template: object) -> bool:
     """Tell whether a template is the start of a chain such as `template.partial(...) | model`."""
-    for leaf in origins.near_origins(chain) if chain and depth < _LONGEST_CHAIN else ():
-        if place_of(leaf) == template:
-            return True
-        is_call = isinstance(leaf, Ref) and type(leaf.fact) is model.Call
-        inner = (
-            [calls.receiver(leaf)]
-            if isinstance(leaf, Ref) and is_call
-            else local.operands(leaf)
-            if isinstance(leaf, Ref) and local.is_operation(leaf, "BitOr")
-            else []
-        )
-        if any(_holds(each, template, depth + 1) for each in inner):
-            return True
+    pending, seen = [chain], set()
+    for link in pending:
+        for leaf in origins.near_origins(link) if link else ():
+            if place_of(leaf) == template:
+                return True
+            if isinstance(leaf, Ref) and leaf not in seen:
+                seen.add(leaf)
+                pending += [calls.receiver(leaf)] if type(leaf.fact) is model.Call else ()
+                pending += local.operands(leaf) if local.is_operation(leaf, "BitOr") else ()
     return False

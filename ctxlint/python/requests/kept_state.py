@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ctxlint.findings import quote
-from ctxlint.prompt import Cause
+from ctxlint.prompt import Basis, Cause, Confidence
 from ctxlint.python.facts import model
 from ctxlint.python.facts.model import ABSENT
 from ctxlint.python.flow import graph, local, variables
@@ -16,6 +16,7 @@ from ctxlint.python.flow.nodes import (
 )
 from ctxlint.python.flow.slices import Trail
 from ctxlint.python.flow.writes import Write
+from ctxlint.python.libraries.names import suggests
 from ctxlint.python.requests.context import Context, cause_at, first_line, is_decorated
 from ctxlint.python.text.pieces import Hole
 
@@ -26,9 +27,11 @@ def cause_of(trail: Trail, hole: Hole, write: Write) -> Cause:
     stored = (
         store.name for store in write.value.frame.body.stores if store.value == write.value.index
     )
-    what = f"the state in {quote(next(stored, write.value.code))}"
-    cause = cause_at(trail, hole, "request", "sometimes", what)
-    return cause._replace(source=first_line(write.value.span))
+    name = next(stored, write.value.code)
+    cause = cause_at(trail, hole, "request", "sometimes", f"the state in {quote(name)}")
+    if suggests("setup", name):  # A registry is filled at the start, by code that could run later.
+        cause = cause._replace(confidence=Confidence.WEAK)
+    return cause._replace(source=first_line(write.value.span), basis=Basis.STATE)
 
 
 def is_growth(write: Write, read: Node, context: Context) -> bool:
@@ -46,8 +49,14 @@ def is_growth(write: Write, read: Node, context: Context) -> bool:
     is_kept = any(isinstance(leaf, Field | Part) for leaf in graph.leaves(before))
     # A field of an argument, such as a request that a hook edits, may be new for each call.
     owners = (store.owner for store in value.frame.body.stores if store.value == value.index)
-    is_own = all(at == ABSENT or variables.is_any_self(value.at(at)) for at in owners)
+    is_own = all(at == ABSENT or _is_of_self(value.at(at)) for at in owners)
     return is_kept and (is_own or is_decorated("tool", value.scope)) and _is_live(write, context)
+
+
+def _is_of_self(owner: Ref) -> bool:
+    """Recognise `self`, and an object that it holds, such as `self.state`."""
+    is_field = type(owner.fact) is model.Attribute
+    return _is_of_self(owner.at(owner.fact.base)) if is_field else variables.is_any_self(owner)
 
 
 def _raised_item(value: Ref, read: Node) -> Ref | None:

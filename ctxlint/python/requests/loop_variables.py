@@ -14,14 +14,17 @@ from ctxlint.python.requests.context import Context
 from ctxlint.python.text.pieces import Hole
 
 
-def is_changed(leaf: Node, carried: Carried, context: Context) -> bool:
+def change_of(leaf: Node, carried: Carried, context: Context) -> Ref | None:
+    """Return what changes a variable in a loop that sends the request."""
     start = carried.start
     if not context.path.repeats_in(start, start.fact.loop):
-        return False
+        return None
     loop = start.frame.body.loops[start.fact.loop]
     made = (anchor(each) for edge in origins.edges(leaf, {}) for each in graph.leaves(edge.node))
     tops = ([ref, *ref.frame.callers()][-1] for ref in made if isinstance(ref, Ref))
-    return any(top.scope is start.scope and loop.first <= top.index < loop.end for top in tops)
+    return next(
+        (t for t in tops if t.scope is start.scope and loop.first <= t.index < loop.end), None
+    )
 
 
 def may_stay(start: Node, hole: Hole) -> bool:

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 from ctxlint.python.facts import model
 from ctxlint.python.facts.model import ABSENT
-from ctxlint.python.flow import calls, graph, local
+from ctxlint.python.flow import calls, graph, limits, local
 from ctxlint.python.flow.callers import callers
 from ctxlint.python.flow.frequency import guards_of
 from ctxlint.python.flow.nodes import Part, Ref, fact_of
 from ctxlint.python.libraries.names import suggests
-from ctxlint.python.requests.marks import HELPERS, KEY, holders_of
+from ctxlint.python.requests.marks import KEY, holders_of, is_in_place
 from ctxlint.python.text.lists import Lists
 
 _LIMIT = 4
@@ -39,12 +39,12 @@ def on_every_item(mark: Ref, deciders: list[Ref], distance: int = 0) -> Iterator
         if _is_long(mark.at(loop.iterable)) and _stays(mark, number):
             yield mark.at(loop.iterable)
             return
-    is_for_one = type(mark.fact) is model.Update or mark.frame.body.result in holders_of(mark)
+    is_for_one = is_in_place(mark) or mark.frame.body.result in holders_of(mark)
     if (
         numbers
-        or distance >= HELPERS
         or not is_for_one
         or any(isinstance(e.fact, model.LoopEnd) for e in inputs)
+        or limits.exceeds(limits.HELPERS, distance + 1, mark)
     ):
         return
     for frame in callers(mark.scope):
@@ -95,7 +95,7 @@ def _stays(mark: Ref, number: int) -> bool:
     is_statement = any(
         type(each.fact) is model.Passed and each.fact.call == mark.index for each in inside
     )
-    if type(mark.fact) is model.Update or is_statement:
+    if is_in_place(mark) or is_statement:
         target = mark if is_statement else mark.at(mark.fact.base)
         is_of_item = any(
             getattr(each.fact, "loop", None) == number and type(each.fact) is model.LoopItem

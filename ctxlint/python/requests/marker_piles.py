@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from ctxlint.python.facts import model
 from ctxlint.python.facts.model import ABSENT
-from ctxlint.python.flow import calls, graph, local
+from ctxlint.python.flow import calls, graph, limits, local
 from ctxlint.python.flow.callers import callers, is_unused
 from ctxlint.python.flow.frequency import guards_of
 from ctxlint.python.flow.nodes import Carried, Field, Node, Ref, anchor, remembered
 from ctxlint.python.flow.program import Scope
 from ctxlint.python.flow.writes import writes
 from ctxlint.python.libraries.names import suggests
-from ctxlint.python.requests.marks import HELPERS, holders_of, is_key, marking_scopes
+from ctxlint.python.requests.marks import holders_of, is_in_place, is_key, marking_scopes
 from ctxlint.python.requests.messages import MessageLists
 
 
@@ -82,7 +82,7 @@ def is_cleaned(mark: Ref) -> bool:
 
 def piles_up(mark: Ref, block: Ref | None = None, distance: int = 0) -> list[Ref]:
     """Return the mark and the calls by which it gets into a history that is kept, if it does."""
-    if block is None and type(mark.fact) is model.Update:
+    if block is None and is_in_place(mark):
         block = mark.at(mark.fact.base)
         if any(map(_is_copy, graph.leaves(block))) or _is_at_a_fixed_place(block):
             return []
@@ -113,9 +113,9 @@ def piles_up(mark: Ref, block: Ref | None = None, distance: int = 0) -> list[Ref
     given = [
         each for each in starts if isinstance(each, Ref) and type(each.fact) is model.Parameter
     ]
-    for frame in (
-        callers(mark.scope) if distance < HELPERS and (given or body.result in holders) else ()
-    ):
+    if not (given or body.result in holders) or limits.exceeds(limits.HELPERS, distance + 1, mark):
+        return []
+    for frame in callers(mark.scope):
         passed = [
             each
             for ref in given[:1]
@@ -141,6 +141,10 @@ def _is_copy(leaf: Node) -> bool:
 
 def _is_at_a_fixed_place(block: Ref) -> bool:
     """To mark the first message again adds no marker."""
+    loops = (block.frame.body.loops[number] for number in local.loops_around(block))
+    lists = (local.plain(block.at(loop.iterable)) for loop in loops if loop.iterable != ABSENT)
+    if any(type(each.fact) is model.Slice and each.fact.lower == ABSENT for each in lists):
+        return True
     keys = []
     while isinstance(block.fact, model.Index | model.Update):
         keys.append(graph.constant(block.at(block.fact.key)))
@@ -175,6 +179,7 @@ def _is_kept(messages: Ref, near: Ref) -> bool:
         if (
             isinstance(start, Field)
             and item.whole is start
+            and not start.owner.is_function  # A closure's list is made anew by each call.
             and any(not w.is_first for w in writes(start))
         ):
             return True

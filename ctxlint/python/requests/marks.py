@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from ctxlint.python.facts import model
 from ctxlint.python.facts.model import ABSENT
-from ctxlint.python.flow import graph, local, spellings
+from ctxlint.python.flow import calls, graph, local, spellings
 from ctxlint.python.flow.nodes import Field, Part, Ref, fact_of, remembered
 from ctxlint.python.flow.program import Program, Scope
+from ctxlint.python.libraries import tables
 from ctxlint.python.libraries.names import suggests
 
 KEY = "cache_control"
 _REQUEST_KEYS = frozenset({"model", "system", "messages", "tools", "params"})
-HELPERS = 3  # Calls between a loop and the helper that sets the marker.
 _HOLDING = (model.Sequence, model.Mapping, model.Choice, model.Update, model.Returns, model.LoopEnd)
 
 
@@ -26,10 +26,41 @@ def marks(program: Program) -> tuple[tuple[Ref, Ref], ...]:
         for ref in scope.refs(model.Mapping):
             pairs = zip(*ref.fact, strict=True)
             found += ((ref, ref.at(v)) for k, v in pairs if k != ABSENT and is_key(ref.at(k)))
+        found += filter(None, map(_merged_marker, scope.refs(model.Passed)))
         for ref in scope.refs(model.Call):
             if KEY in ref.fact.names and not {"messages", "model"} & set(ref.fact.names):
                 found.append((ref, ref.at(ref.fact.arguments[ref.fact.names.index(KEY)])))
     return tuple(each for each in found if _is_marker(each[1]))
+
+
+def _merged_marker(block: Ref) -> tuple[Ref, Ref] | None:
+    """Recognise `block.update({"cache_control": ...})`."""
+    changed = graph.mutator(block)
+    given = calls.arguments(changed[1]).positional if changed and changed[0] == "update" else ()
+    merged = (leaf for node in given for leaf in graph.leaves(node) if isinstance(leaf, Ref))
+    return next(((block, local.keys(e)[KEY]) for e in merged if KEY in local.keys(e)), None)
+
+
+def is_in_place(mark: Ref) -> bool:
+    """Tell whether a mark changes a block, and does not make one."""
+    return isinstance(mark.fact, model.Update | model.Passed)
+
+
+@remembered(False)
+def asks_for_caching(program: Program) -> bool:
+    """Tell whether any code sets a marker, or uses a framework's switch for caching."""
+    if marks(program):
+        return True
+    switches = {
+        each for sink in tables.sinks(program.project.settings.python) for each in sink.switches
+    }
+    uses = (
+        (name, fact)
+        for name in sorted(switches - {KEY})
+        for scope in program.scopes_using(program.files_with(name), name, spellings.ANY)
+        for fact in scope.body.facts
+    )
+    return any(name in (getattr(f, "name", ""), *getattr(f, "names", ())) for name, f in uses)
 
 
 def marks_messages(sites: list[Ref]) -> bool:
@@ -56,7 +87,7 @@ def marking_scopes(program: Program) -> list[Scope]:
         n
         for m in modules
         for n, at in m.body.variables.items()
-        if m.body.facts[at] == model.Const(KEY)
+        if m.body.facts[at] == model.Const(KEY) or KEY in local.keys(m.root.ref(at))
     }
     users = (program.scopes_using(program.files_with(n), n, spellings.ANY) for n in sorted(names))
     return list(dict.fromkeys([*found, *(scope for each in users for scope in each)]))

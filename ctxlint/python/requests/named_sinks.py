@@ -14,17 +14,26 @@ from ctxlint.python.flow.program import Program, Scope
 from ctxlint.python.libraries.names import phrases, suggests
 from ctxlint.python.requests.drafts import Draft
 
-_USED = r"""\w*(?:["']?\s*\]?\s*\+?=[^=]|\(|["']\s*:|:[^\n=]*=[^=]|\s*\n\s*(?:async )?def )"""
-_AGENTS = (
-    r"instructions?\s*=[^=]",
-    r"\.instructions\b(?<=\w\.instructions)\s*(?:\n|\()",
-    "dynamic_prompt",
-    r"\.override\(",
-    r"system\w*\.j",
-    r"""\[0\](?:\[["']content["']\]|\.content)\s*\+?=[^=]""",
-    r"_instructions\(",
+# These only choose the functions that are parsed. An empty value makes no prompt.
+_GIVEN = r"""=(?!=|\s*(?:None|False|True|\(\)|\[\]|\{\})[,)\s])"""
+_USED = (
+    rf"""\w*(?:["']?\s*\]?\s*\+?{_GIVEN}|\(|["']\s*:|:[^\n=]*{_GIVEN}"""
+    r"|\.(?:append|extend|insert)\(|\s*\n\s*(?:async )?def )"
 )
-_SYSTEM_TEMPLATE = re.compile(r"[\w/]*system\w*\.(?:j2|jinja2?)")
+# Each is searched for in the files that hold one of its words.
+_SIGNS = {
+    r"gent(?:\[[^\n]*\])?\((?=(?s:.{0,3000}?)(?:instructions?|backstory|persona|context) *=)": (
+        "instruction", "instructions", "backstory", "persona", "additional_context",
+    ),
+    r"\.instructions\b(?<=\w\.instructions)\s*(?:\n|\()": ("instructions",),
+    "dynamic_prompt": ("dynamic_prompt",),
+    r"\.override\(": ("override",),
+    r"system[\w/.-]*\.(?:j2|jinja)": ("j2", "jinja", "jinja2"),
+    r"\.system\s*(?:\+=|\.(?:append|extend|insert)\()": ("system",),
+    r"""\[0\](?:\[["']content["']\]|\.content)\s*\+?=[^=]""": ("content",),
+    r"_instructions\(": ("append_instructions", "update_instructions"),
+}  # fmt: skip
+_SYSTEM_TEMPLATE = re.compile(r"[\w/.-]*system[\w/.-]*\.(?:j2|jinja2?)")
 _SCHEMA = r"""["']required["']\s*(?::|\]\s*=)\s*(?![\[\sTF])"""
 _HOOK_NOTICE = "systemMessage"  # In the output of a Claude Code hook, it is shown to the user.
 _COMPANY = frozenset(
@@ -37,14 +46,23 @@ def named_drafts(program: Program) -> Iterator[Draft]:
     """Yield what a keyword, key, attribute, variable or function calls system text."""
     endings = "|".join(sorted({each[-1] for each in phrases("system")}))
     named = (rf"{start}(?i:(?:tem)?_?(?:{endings})){_USED}" for start in ("ys", "YS"))
-    for scope in program.scopes_matching(program.store.analysed, *named, *_AGENTS):
+    scopes = program.scopes_matching(program.store.analysed, *named)
+    for pattern, words in _SIGNS.items():
+        files = dict.fromkeys(file for word in words for file in program.files_with(word))
+        scopes += program.scopes_matching(files, pattern)
+    for scope in sorted(
+        set(scopes), key=lambda each: (each.file.path, each.define.key if each.define else ())
+    ):
         for ref in scope.refs(model.Call):
             yield from _of_call(ref)
         yield from _of_functions(scope)
         yield from _edits_of_the_first_message(scope)
         for store in reversed(scope.body.stores):
             if (
-                _is_system_name(store.name)
+                (
+                    _is_system_name(store.name)
+                    or _is_added_to_system(scope.root.ref(store.value), store.name)
+                )
                 and store.owner != ABSENT
                 and _is_made(scope.root.ref(store.value))
             ):
@@ -78,8 +96,9 @@ def tool_drafts(program: Program) -> Iterator[Draft]:
         has_set = scope.is_function and model.Name("set") in scope.body.facts
         if has_set and scope.parent and suggests("tool-maker", scope.name):
             result = scope.root.ref(scope.body.result)
-            place = _definition_of(scope)
-            yield Draft(place, "name", tools=(result,), is_conversation=True, builder=scope)
+            yield Draft(
+                scope.definition, "name", tools=(result,), is_conversation=True, builder=scope
+            )
     files = [
         file for file in program.files_with("required") if "tool" in file.path and file.has("set")
     ]
@@ -92,6 +111,11 @@ def tool_drafts(program: Program) -> Iterator[Draft]:
 
 def _named(value: Ref) -> Draft:
     return Draft(value, "name", system=(value,), is_conversation=True)
+
+
+def _is_added_to_system(value: Ref, field: str) -> bool:
+    """Recognise `request.system.append(...)`. By itself, the name could be any system's."""
+    return field == "system" and bool(graph.mutator(value) or local.is_operation(value, "Add"))
 
 
 def _is_made(value: Ref) -> bool:
@@ -123,7 +147,7 @@ def _of_call(call: Ref) -> Iterator[Draft]:
     for keyword, value in given.keywords.items():
         is_displaced = "static_instruction" in given.keywords
         if _is_system_name(keyword) or (
-            is_agent and keyword in ("instruction", "instructions") and not is_displaced
+            is_agent and suggests("agent-text", keyword) and not is_displaced
         ):
             if isinstance(value, Ref) and not _is_made(value) and calls.targets(call):
                 continue
@@ -170,15 +194,10 @@ def _of_functions(scope: Scope) -> Iterator[Draft]:
 def _of_function(function: Scope, evidence: Evidence) -> Iterator[Draft]:
     if function.parent and function.is_function and not calls.is_stub(function):
         yield Draft(
-            _definition_of(function),
+            function.definition,
             evidence,
             system=(calls.result(function.root),),
             is_conversation=True,
             hook=function if evidence == "shape" else None,
             builder=function,
         )
-
-
-def _definition_of(function: Scope) -> Ref:
-    assert function.parent
-    return next(ref for ref in function.parent.refs(model.Define) if ref.fact is function.define)

@@ -8,12 +8,25 @@ from ctxlint.prompt import Fault, Observation
 from ctxlint.python.facts import model
 from ctxlint.python.facts.model import ABSENT
 from ctxlint.python.flow import calls, graph, local, origins
-from ctxlint.python.flow.nodes import Access, Carried, Node, Part, Ref, anchor, part
+from ctxlint.python.flow.nodes import (
+    Access,
+    Carried,
+    Digest,
+    Field,
+    Node,
+    Part,
+    Ref,
+    anchor,
+    fact_of,
+    part,
+)
 from ctxlint.python.flow.program import Program, Scope
+from ctxlint.python.flow.slices import Trail
 from ctxlint.python.libraries.names import suggests
 from ctxlint.python.requests.assembly import Assembled
 from ctxlint.python.requests.messages import messages_of
 from ctxlint.python.requests.sinks import place
+from ctxlint.source import Span
 
 _SETTINGS = ("model", "tool_choice", "thinking")
 _ENCODERS = ("tiktoken.get_encoding", "tiktoken.encoding_for_model")
@@ -62,15 +75,35 @@ def other_tokenizer(program: Program, sent: list[Assembled]) -> Iterator[Observa
         )
 
 
-def _added(built: Assembled) -> list[Node]:
-    """Return what is put into a request's history, before or after it is sent."""
+def _added(built: Assembled, trails: list[Trail]) -> list[Node]:
+    """Return what is put into some lists of a history, before or after the request is sent."""
     scopes = dict.fromkeys(site.scope for site in built.draft.sites)
-    refs = [trail.node for trail in built.history if isinstance(trail.node, Ref)]
-    lists = {anchor(trail.node) for trail in built.history}
+    refs = [trail.node for trail in trails if isinstance(trail.node, Ref)]
+    lists = {anchor(trail.node) for trail in trails}
     later = (ref for scope in scopes for ref in scope.refs(model.Passed) if graph.mutator(ref))
     refs += (ref for ref in later if not lists.isdisjoint(graph.leaves(ref.at(ref.fact.base))))
     changes = filter(None, map(graph.mutator, dict.fromkeys(refs)))
-    return [node for _, call in changes for node in calls.arguments(call).positional]
+    given = ((how, node) for how, call in changes for node in calls.arguments(call).positional)
+    return [part(node, Access.EACH) if how == "extend" else node for how, node in given]
+
+
+def _before_the_cut(built: Assembled, cut: Span) -> list[Trail]:
+    """Return the lists that a cut takes its messages from, as they are and not regrouped."""
+    found: dict[Node, Trail] = {}
+    for trail in built.history:
+        node, previous = trail.node, trail.previous and trail.previous.node
+        is_cut = isinstance(node, Ref) and (node.span.path, node.span.line) == (cut.path, cut.line)
+        if (is_cut or previous in found) and not isinstance(node, Digest):
+            found[node] = trail
+    # A list that outlives the request is cut again after each addition, wherever that is met.
+    is_kept = any(isinstance(anchor(each), Field | Carried) for each in found)
+    is_regrouped = any(
+        isinstance(t.node, Digest) and t.previous and t.previous.node in found
+        for t in built.history
+    )
+    added = (leaf for node in _added(built, list(found.values())) for leaf in graph.leaves(node))
+    is_regrouped |= any(type(fact_of(leaf)) is model.Sequence for leaf in added)
+    return [] if is_regrouped else built.history if is_kept else list(found.values())
 
 
 def _is_tool_result(ref: Ref) -> bool:
@@ -85,12 +118,8 @@ def _holds_tool_result(node: Node) -> bool:
     roles = map(graph.constant, origins.near_origins(part(node, Access.KEY, "role")))
     if "tool" in roles or any(each.role == "tool" for each in messages_of(node)):
         return True
-    inner = part(part(node, Access.KEY, "content"), Access.EACH), part(node, Access.EACH)
-    return any(
-        isinstance(leaf, Ref) and _is_tool_result(leaf)
-        for each in inner
-        for leaf in graph.leaves(each)
-    )
+    blocks = graph.leaves(part(part(node, Access.KEY, "content"), Access.EACH))
+    return any(isinstance(leaf, Ref) and _is_tool_result(leaf) for leaf in blocks)
 
 
 def _orphaning_cuts(built: Assembled) -> Iterator[Observation]:
@@ -101,7 +130,12 @@ def _orphaning_cuts(built: Assembled) -> Iterator[Observation]:
         if c.kind == "window" and not c.reason and not c.is_weak
     )
     cuts = {cause.source: cause for cause in causes}
-    if not cuts or not any(map(_holds_tool_result, _added(built))):
+    cuts = {
+        span: cause
+        for span, cause in cuts.items()
+        if any(map(_holds_tool_result, _added(built, _before_the_cut(built, span))))
+    }
+    if not cuts:
         return
     scopes = dict.fromkeys(
         trail.node.scope for trail in built.history if isinstance(trail.node, Ref)
@@ -131,9 +165,8 @@ def _looks_at_roles(scope: Scope) -> bool:
         {"tool", "tool_result", "user"} & set(local.constants(local.operands(ref)[-1]))
         for ref in tests
     )
-    return is_tested or any(
-        suggests("repairing", calls.last_name(call)) for call in scope.refs(model.Call)
-    )
+    called = map(calls.last_name, scope.refs(model.Call))
+    return is_tested or any(name == "isinstance" or suggests("repairing", name) for name in called)
 
 
 def _endless_loop(built: Assembled) -> Iterator[Observation]:
@@ -204,7 +237,10 @@ def _dropped_compaction(built: Assembled) -> Iterator[Observation]:
     if not switches or any(fact == ("compaction",) for fact in built.draft.anchor.frame.body.facts):
         return
     replies = [
-        each for node in _added(built) for each in messages_of(node) if each.role == "assistant"
+        each
+        for node in _added(built, built.history)
+        for each in messages_of(node)
+        if each.role == "assistant"
     ]
     keys = [
         {leaf.key for node in e.content for leaf in graph.leaves(node) if isinstance(leaf, Part)}

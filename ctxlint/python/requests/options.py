@@ -33,6 +33,7 @@ def configured(request: Request, draft: Draft) -> Request:
         api=sink.api if sink else "",
         marker=marker and marker.ref.span,
         ttl=marker.ttl if marker else str(ttl or ""),
+        in_caching_project=marks.asks_for_caching(draft.anchor.scope.program),
         is_unused=is_unused(draft.builder or draft.sites[-1].scope),
     )
     return request._replace(caching=_caching(request, draft))

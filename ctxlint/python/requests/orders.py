@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from ctxlint.prompt import Cause
+from ctxlint.prompt import Cause, Confidence
 from ctxlint.python.facts import model
 from ctxlint.python.facts.model import ABSENT
 from ctxlint.python.flow import calls, graph, local, members, origins
@@ -37,7 +37,7 @@ _OTHER_SORTED = (
     r"(?:\b(?:def|class)\s+sorted\b|(?<![\w.])sorted\b(?!\s*\())"
 )
 _TYPES = ("bool", "bytes", "dict", "float", "int", "list", "str")
-_FAR = 5  # The cost of a path.
+_SURE, _FAR = 2, 5  # Costs of a path.
 _SET_OPERATORS = ("BitAnd", "BitOr", "BitXor", "Sub")
 _KEEPING = frozenset({"copy", "reversed", "deque", "window", "dict", "chain", "filter", "zip"})
 
@@ -56,6 +56,9 @@ def causes_of(
             if changes == "request":
                 changes = context.path.how_often(trail.node)
             cause = cause_at(trail, hole, "order", changes, source.what)
+            # An order that is read once and kept is nearly always the same the next time.
+            if (trail.is_stored and changes == "deploy") or trail.cost > _SURE:
+                cause = cause._replace(confidence=Confidence.WEAK)
             target = _target(trail, trail.node, source)
             found.append(edited_at(cause, cause.source)._replace(target=target))
     return found

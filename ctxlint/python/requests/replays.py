@@ -9,7 +9,7 @@ from ctxlint.python.facts import model
 from ctxlint.python.flow import calls, graph, local
 from ctxlint.python.flow.nodes import Instance, Node, Ref, anchor
 from ctxlint.python.flow.slices import Trail
-from ctxlint.python.requests import orders, values
+from ctxlint.python.requests import orders, sources, values
 from ctxlint.python.requests.context import Context
 from ctxlint.python.requests.turns import Turn
 from ctxlint.python.text.pieces import Hole
@@ -40,7 +40,7 @@ def of_fields(turn: Turn, context: Context) -> list[Cause]:
 
 def _made_in(text: Ref, entry: Ref, context: Context) -> Iterator[Cause]:
     """Yield the clocks and random values that a string's own function makes for it."""
-    if any(map(values.source_of, local.walk(text))):
+    if any(map(sources.source_of, local.walk(text))):
         found = values.causes_of(Hole(text, entry=entry), context)
         yield from (c for c in found if c.kind == "volatile" and c.source.path == text.span.path)
 

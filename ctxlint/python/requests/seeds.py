@@ -3,45 +3,43 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from ctxlint.findings import quote
-from ctxlint.prompt import CHANGES, Cause, Change
+from ctxlint.prompt import CHANGES, Basis, Cause, Confidence
 from ctxlint.python.facts import model
 from ctxlint.python.facts.model import ABSENT
-from ctxlint.python.flow import calls, classes, graph, local, origins, spellings, variables
-from ctxlint.python.flow.callers import callers, telling_callers
-from ctxlint.python.flow.members import is_relayed
+from ctxlint.python.flow import calls, classes, graph, local, origins, variables
 from ctxlint.python.flow.nodes import (
     Access,
     Carried,
-    External,
     Node,
     Part,
     Ref,
     anchor,
     fact_of,
+    holders_of,
     part,
     place_of,
 )
-from ctxlint.python.flow.program import Program, Scope
 from ctxlint.python.flow.slices import Trail, search
-from ctxlint.python.flow.writes import CONSTRUCTORS
 from ctxlint.python.libraries.names import suggests
-from ctxlint.python.requests import kept_state, lookups, loop_variables
-from ctxlint.python.requests.context import Context, cause_at, edited_at, is_decorated
+from ctxlint.python.requests import kept_state, lookups, loop_variables, parameters
+from ctxlint.python.requests.context import (
+    BY_NAME,
+    Context,
+    Seed,
+    cause_at,
+    counter_seed,
+    edited_at,
+    entry_of,
+)
 from ctxlint.python.requests.outer_state import writer_of
 from ctxlint.python.text.pieces import Hole
 
-_BY_NAME = "its name"
 _NEAR = 5  # The cost of a path. A seed that is further away than this seldom decides a value.
+# What a tool, a graph's node or a handler is given far from the text is seldom what changes in it.
+_SURE = {Basis.STATE: 1, Basis.ARGUMENT: 3}
 _WEB_REQUESTS = ("flask.request", "quart.request")
-
-
-class Seed(NamedTuple):
-    changes: Change
-    reason: str = ""  # What it rests on, if it is a guess.
-    is_counter: bool = False
 
 
 def at(trail: Trail, hole: Hole, context: Context) -> Iterator[Cause]:
@@ -57,14 +55,20 @@ def at(trail: Trail, hole: Hole, context: Context) -> Iterator[Cause]:
     ):
         yield kept_state.cause_of(trail, hole, write)
     seed = None
-    if graph.step(node) is None and not loop_variables.may_stay(anchor(node), hole):
+    if node in context.question and graph.step(node) is not None:
+        seed = Seed("request", Basis.QUESTION)
+    elif graph.step(node) is None and not loop_variables.may_stay(anchor(node), hole):
         seed = _of_open(trail, context) if graph.is_open(node) else _of_opaque(trail, context)
     # What an object is made with stays as it is, though each user may have an object.
     if seed and (seed.changes == "user" or not kept_state.is_set_up(trail, context)):
         yield from _caused(trail, hole, seed, context)
-    if not context.is_gate and (lookup := lookups.lookup_at(trail, hole, context)):
-        cause = cause_at(trail, hole, "request", "sometimes", quote(lookup.code), _BY_NAME)
-        yield edited_at(cause, lookup.span)
+    if not context.is_gate and (reads := lookups.lookups_at(trail, hole, context)):
+        cause = cause_at(trail, hole, "request", "sometimes", quote(reads[0].code), BY_NAME)
+        yield edited_at(cause, reads[0].span)._replace(
+            source=reads[-1].span, basis=Basis.NAMED_STATE
+        )
+    elif not context.is_gate and not seed and lookups.is_named_read(trail, hole, context):
+        yield from _caused(trail, hole, Seed("sometimes", Basis.NAMED_STATE, BY_NAME), context)
 
 
 def growth(hole: Hole, context: Context) -> list[Cause]:
@@ -77,25 +81,27 @@ def growth(hole: Hole, context: Context) -> list[Cause]:
         return map(trail.to, following or ())
 
     for trail in search(Trail(hole.node, is_stored=hole.is_stored), extend):
-        write, start = trail.edge and trail.edge.write, anchor(trail.node)
+        write, kept = trail.edge and trail.edge.write, anchor(trail.node)
         if write and kept_state.is_growth(write, trail.node, context):
             return [kept_state.cause_of(trail, hole, write)]
         if (
-            isinstance(start, Carried)
+            isinstance(kept, Carried)
             and graph.step(trail.node) is None
-            and not loop_variables.may_stay(start, hole)
-            and loop_variables.is_changed(trail.node, start, context)
+            and not loop_variables.may_stay(kept, hole)
+            and (change := loop_variables.change_of(trail.node, kept, context))
         ):
-            return list(
-                _caused(trail.to(start.start), hole, Seed("request", is_counter=True), context)
-            )
-    return []
+            found = _caused(trail.to(change), hole, Seed("request", Basis.COUNTER), context)
+            return [each._replace(what=quote(kept.start.fact.name)) for each in found]
+    start = Trail(hole.node, is_stored=hole.is_stored)
+    is_named = not context.is_gate and lookups.is_named_read(start, hole, context)
+    seed = Seed("sometimes", Basis.NAMED_STATE, BY_NAME)
+    return list(_caused(start, hole, seed, context)) if is_named else []
 
 
 def _caused(trail: Trail, hole: Hole, seed: Seed, context: Context) -> Iterator[Cause]:
     """A value changes no more often than the text that it is put in is built."""
-    joined = hole.entry or anchor(hole.node)
-    built = context.path.how_often(joined) if isinstance(joined, Ref) else "request"
+    joined = entry_of(hole)
+    built = context.path.how_often(joined) if joined else "request"
     is_slower = CHANGES.index(built) < CHANGES.index(seed.changes)
     if built == "process" or (is_slower and context.is_gate):
         return
@@ -106,11 +112,15 @@ def _caused(trail: Trail, hole: Hole, seed: Seed, context: Context) -> Iterator[
     refs = [each.node for each in trail.steps() if isinstance(each.node, Ref)]
     shown = [*([] if hole.placeholder or not hole.entry else [hole.entry]), *reversed(refs)]
     code = next((_code(ref) for ref in shown if _is_telling(ref)), "")
-    yield cause._replace(what=quote(code) if code else cause.what, is_counter=seed.is_counter)
+    cause = cause._replace(what=quote(code) if code else cause.what, basis=seed.basis)
+    is_far = not trail.is_stored and trail.cost > _SURE.get(seed.basis, _NEAR)
+    yield cause._replace(confidence=Confidence.WEAK) if is_far else cause
 
 
 def _code(ref: Ref) -> str:
-    return ref.fact.name if type(ref.fact) is model.Parameter else ref.code
+    """A variable that a loop changes has the place of the loop's header."""
+    is_variable = isinstance(ref.fact, model.Parameter | model.LoopStart | model.LoopEnd)
+    return ref.fact.name if is_variable and ref.fact.name.isidentifier() else ref.code
 
 
 def _is_telling(ref: Ref) -> bool:
@@ -120,42 +130,37 @@ def _is_telling(ref: Ref) -> bool:
 def _of_opaque(trail: Trail, context: Context) -> Seed | None:
     """Judge what a library returns: the question, a model's reply, or state kept outside."""
     node = trail.node
-    if not context.question.isdisjoint(_holders(node)):
-        return Seed("request")
+    if not context.question.isdisjoint(holders_of(node)):
+        return Seed("request", Basis.QUESTION)
     if calls.qualified_name(node).startswith(_WEB_REQUESTS) and trail.is_shown:
-        return Seed("user")
+        return Seed("user", Basis.ARGUMENT)
     for call in calls.calls_among([node] if trail.is_shown and not context.is_gate else []):
         program = call.scope.program
         is_reply = place_of(call) in program.sends or any(
             getattr(e, "scope", None) in program.senders for e in calls.targets(call)
         )
         if is_reply and trail.is_stored:
-            return Seed("sometimes")
+            return Seed("sometimes", Basis.STATE)
         if (
             not is_reply
             and calls.role(call) in (*lookups.READING, "get")
             and writer_of(call, context)
         ):
-            return Seed("sometimes")
+            return Seed("sometimes", Basis.STATE)
     return None
 
 
 def _of_open(trail: Trail, context: Context) -> Seed | None:
     node, start = trail.node, anchor(trail.node)
-    holders = _holders(node)
+    holders = holders_of(node)
     is_text = not context.is_gate and (trail.is_shown or trail.cost <= origins.NEAR_COST)
-    if (
-        is_text
-        and not context.history.isdisjoint(holders)
-        and (not is_relayed(node) or _is_newest(node))
-    ):
-        return Seed("request")
+    if is_text and not context.history.isdisjoint(holders) and _shows_history(trail, context):
+        return Seed("request", Basis.HISTORY)
     if isinstance(start, Carried):
-        is_number = context.is_gate and isinstance(
-            graph.constant(start.start.at(start.start.fact.before)), int
-        )
-        is_counter = (is_text or is_number) and loop_variables.is_changed(node, start, context)
-        return _counter(context) if is_counter else None
+        is_number = isinstance(graph.constant(start.start.at(start.start.fact.before)), int)
+        is_wanted = (is_text and not trail.cost) or (is_number and (is_text or context.is_gate))
+        is_counter = is_wanted and loop_variables.change_of(node, start, context)
+        return counter_seed(context) if is_counter else None
     if not isinstance(start, Ref):
         return None
     if type(start.fact) is model.LoopItem:
@@ -168,113 +173,25 @@ def _of_open(trail: Trail, context: Context) -> Seed | None:
         for e in map(anchor, context.question)
         if context.is_gate and suggests("turn", getattr(fact_of(e), "name", ""))
     }
-    if not asked.isdisjoint(holders) and not _is_constant(node):
-        return Seed("request")
+    if not asked.isdisjoint(holders) and not parameters.is_constant(node):
+        return Seed("request", Basis.QUESTION)
     return (
-        None if origins.is_on_route(node, context.route) else _of_parameter(trail, start, context)
+        None
+        if origins.is_on_route(node, context.route)
+        else parameters.seed_of(trail, start, context)
     )
 
 
-def _counter(context: Context) -> Seed:
-    """A test of a counter turns only now and then."""
-    return Seed("sometimes" if context.is_gate else "request", is_counter=True)
+def _shows_history(trail: Trail, context: Context) -> bool:
+    """A helper that is given the history often only looks in it for the system text."""
+    passed = calls.calls_among(each.node for each in trail.steps())
+    is_counted = any(calls.library_name(call) == "len" for call in passed)
+    is_shown = trail.is_shown and trail.node in context.history
+    return is_counted or is_shown or _is_newest(trail.node)
 
 
 def _is_newest(node: Node) -> bool:
-    return any(isinstance(each, Part) and each.key == -1 for each in _holders(node))
-
-
-def _is_raised_by_recursion(parameter: Ref) -> bool:
-    own = (
-        call
-        for call in parameter.scope.refs(model.Call)
-        if calls.last_name(call) == parameter.scope.name
-    )
-    given = (each for call in own for each in calls.arguments(call).every if isinstance(each, Ref))
-    sums = (each for each in given if local.is_operation(each, "Add", "Sub"))
-    return any(
-        local.plain(local.operands(each)[0]) is parameter
-        and graph.constant(local.operands(each)[-1]) == 1
-        for each in sums
-    )
-
-
-def _is_returned_changed(scope: Scope, key: str) -> bool:
-    """Recognise a graph's node, which returns the keys of the state that it changes."""
-    results = (leaf for leaf in graph.leaves(calls.result(scope.root)) if isinstance(leaf, Ref))
-    return not callers(scope) and any(key in local.keys(leaf) for leaf in results)
-
-
-def _of_parameter(trail: Trail, start: Ref, context: Context) -> Seed | None:
-    node, scope = trail.node, start.scope
-    keys = [
-        e.key for e in reversed(_holders(node)) if isinstance(e, Part) and isinstance(e.key, str)
-    ]
-    name = ".".join([start.fact.name, *keys])
-    if suggests("system", name):  # A hook's own copy of the prompt, which it adds to.
-        return None
-    is_personal = suggests("user", name) or suggests("user", start.fact.name)
-    if node is start and _is_raised_by_recursion(start):
-        return _counter(context)
-    if (
-        keys
-        and not context.is_gate
-        and context.path.sites_in(scope)
-        and _is_returned_changed(scope, keys[0])
-    ):
-        return Seed("sometimes")
-    if scope in context.path.hooks and keys:
-        if "messages" in keys:
-            return Seed("request")
-        if _is_written_by_a_tool(scope.program, keys[-1]):
-            return Seed("sometimes")
-        if suggests("turn", start.fact.name) and trail.is_shown and not suggests("user", name):
-            return Seed("request", _BY_NAME)
-    if is_decorated("tool", scope) and trail.is_stored and trail.is_shown:
-        return Seed("sometimes")
-    if scope.name in CONSTRUCTORS:
-        return None
-    if suggests("request", name) and not _is_constant(node):
-        return Seed("request", "" if is_decorated("handler", scope) else _BY_NAME)
-    if (
-        context.has_fixed_messages
-        and not context.is_gate
-        and trail.is_shown
-        and not suggests("setup", start.fact.name)
-        and not _is_constant(node)
-    ):
-        return Seed("request", "the messages being the same each time")
-    if not trail.is_shown and not (context.is_gate and trail.cost <= origins.NEAR_COST):
-        return None
-    if is_decorated("handler", scope) and not _is_injected(start) and not context.is_gate:
-        return Seed("user")
-    return Seed("user", _BY_NAME) if is_personal and not _is_constant(node) else None
-
-
-def _is_injected(parameter: Ref) -> bool:
-    defaults = [parameter.at(parameter.fact.default)] if parameter.fact.default != ABSENT else []
-    return any(calls.last_name(call) == "Depends" for call in calls.calls_among(defaults))
-
-
-def _holders(node: Node) -> list[Node]:
-    """Return `x.a.b`, `x.a` and `x`."""
-    found = [node]
-    while isinstance(node, Part):
-        found.append(node := node.base)
-    return found
-
-
-def _is_constant(leaf: Node) -> bool:
-    """Tell whether every caller gives a literal, or something of the environment."""
-
-    def is_fixed(each: Node) -> bool:
-        name = calls.qualified_name(each)
-        is_setting = isinstance(each, External) or name.startswith(("argparse.", "os.", "sys."))
-        return is_setting or type(fact_of(each)) is model.Const
-
-    start = anchor(leaf)
-    is_called = isinstance(start, Ref) and telling_callers(start.scope)
-    return bool(is_called) and all(map(is_fixed, origins.near_origins(leaf)))
+    return any(isinstance(each, Part) and each.key == -1 for each in holders_of(node))
 
 
 def _of_loop_item(item: Ref, context: Context) -> Seed | None:
@@ -284,7 +201,7 @@ def _of_loop_item(item: Ref, context: Context) -> Seed | None:
         return None
     iterable = item.at(loop.iterable)
     if any(calls.role(call) == "range" for call in calls.calls_among(graph.leaves(iterable))):
-        return _counter(context)
+        return counter_seed(context)
     if context.is_gate:
         return None
     each = origins.near_origins(part(iterable, Access.EACH))
@@ -294,11 +211,4 @@ def _of_loop_item(item: Ref, context: Context) -> Seed | None:
     if (each and is_listed) or suggests("setup", local.dotted(iterable)):
         return None
     # Each item of a batch may start a conversation of its own.
-    return Seed("conversation" if context.path.is_repeated_below(item) else "request")
-
-
-def _is_written_by_a_tool(program: Program, name: str) -> bool:
-    files = [file for file in program.files_with(name) if file.holds("tool")]
-    scopes = program.scopes_using(files, name, spellings.OTHERS_FIELD_WRITTEN)
-    writers = (scope for scope in scopes if any(store.name == name for store in scope.body.stores))
-    return any(is_decorated("tool", scope) for scope in writers)
+    return Seed("conversation" if context.path.is_repeated_below(item) else "request", Basis.ITEM)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from ctxlint.python.facts import model
 from ctxlint.python.facts.files import SourceFile
-from ctxlint.python.flow import calls, classes, graph, local, origins, spellings
+from ctxlint.python.flow import calls, classes, graph, limits, local, origins, spellings
 from ctxlint.python.flow.callers import uses, uses_in
 from ctxlint.python.flow.nodes import (
     Access,
@@ -26,7 +26,6 @@ from ctxlint.python.libraries import tables
 from ctxlint.python.libraries.tables import Sink
 from ctxlint.python.requests.drafts import Draft
 
-_COMMON = 8  # Files. A name in more counts only beside the name of its package.
 _LONGEST_CALL = 600  # Characters between the name of a call and one of its keywords.
 _INCIDENTAL = re.compile(r"\.(?:__init__|with_\w+_response)\b")
 _PAYLOAD_KEYS = ("model", "anthropic_version")  # Bedrock takes the model beside the body.
@@ -37,8 +36,9 @@ _HTTP = Sink(
 
 def sdk_drafts(program: Program) -> list[Draft]:
     found: dict[Ref, Draft] = {}
-    for sink in tables.sinks(program.project.settings.python):
-        importers = _importers(program, sink)
+    every = tables.sinks(program.project.settings.python)
+    for sink in every:
+        importers = _importers(program, sink, every)
         for name in sink.calls if importers or sink.signs or not sink.packages else ():
             for call, callee, given in _uses(program, sink, name, importers):
                 if call not in found and _is_sink(
@@ -48,13 +48,15 @@ def sdk_drafts(program: Program) -> list[Draft]:
     return [*found.values(), *_payloads(program)]
 
 
-def _importers(program: Program, sink: Sink) -> list[SourceFile]:
+def _importers(program: Program, sink: Sink, every: list[Sink]) -> list[SourceFile]:
     """Return the files that may import a sink's library. A framework's own repository has none."""
     found: list[SourceFile] = []
     for package in sink.packages:
         files = program.files_with(package)
+        names = (name for each in every if package in each.packages for name in each.calls)
+        classes = [f"class {name}{end}" for name in names if name[0].isupper() for end in ":(["]
         own = (file for file in files if f"/{package}/" in f"/{file.path}")
-        if not any(file.matches(rf"class {name}[:(\[]") for file in own for name in sink.calls):
+        if not any(file.holds(each) for file in own for each in classes):
             found += (file for file in files if file.lines_using(package, spellings.IMPORTED))
     return found
 
@@ -114,7 +116,11 @@ def _uses(
         # The client may be made in one file and used in another, which then names the first.
         stems = {file.path[:-3].removesuffix("/__init__").rpartition("/")[2] for file in importers}
         near = [file for file in files if file in importers or file.has(*stems)]
-        files = near if len(near) <= _COMMON else [file for file in near if file in importers]
+        files = (
+            near if len(near) <= limits.CLIENT_FILES.most else [f for f in near if f in importers]
+        )
+        for unread in (file for file in near if file not in files):
+            program.limits.note(limits.CLIENT_FILES, unread.path)
     yield from uses(program, last, files)
     if last[0].isupper():
         yield from _by_subclasses(program, [file for file in files if file in importers])

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from ctxlint.caching.sizes import plain_tool
-from ctxlint.prompt import Cause, Confidence
+from ctxlint.prompt import Basis, Cause
 from ctxlint.python.facts import model
 from ctxlint.python.facts.model import ABSENT
-from ctxlint.python.flow import calls, classes, graph, local, members, origins
+from ctxlint.python.flow import calls, classes, graph, limits, local, members, origins
 from ctxlint.python.flow.nodes import (
     Arguments,
     Carried,
@@ -36,7 +36,6 @@ from ctxlint.source import Span
 
 _TYPES = {"str": "string", "int": "integer", "float": "number", "bool": "boolean", "list": "array"}
 _SCHEMA_NAMES = ("parameters", "input_schema", "inputSchema", "args_schema")
-_DEEPEST = 12  # Levels of a schema.
 
 
 class Tool(NamedTuple):
@@ -78,26 +77,35 @@ def _class_of(cls: Scope) -> Node:
     return Instance(cls)
 
 
-def gates_of(node: Node, items: list[Item], context: Context) -> list[Cause]:
+def gates_of(node: Node, gates: Iterable[Ref], context: Context) -> list[Cause]:
     """Return what decides, anew for a request or user, which tools are sent."""
-    gates = dict.fromkeys(gate for item in items for gate in item.gates)
-    tests = [test for gate in gates for test in _tests(gate) if _may_vary(test, context)]
+    trails = search(
+        Trail(node), lambda t: orders.sequence_edges(t, context.route), origins.NEAR_COST
+    )
+    lists = dict.fromkeys(trail.node for trail in trails)
+    every = (test for gate in dict.fromkeys(gates) for test in _tests(gate))
+    # To send a list only if it has some tools picks none of them.
+    tests = [t for t in every if _may_vary(t, context) and not _is_one_of(t, lists)]
     # A search among tools is a gate too.
-    chosen = (leaf for leaf in _choosers(node, context) if isinstance(leaf, Ref))
+    chosen = [
+        c
+        for c in calls.calls_among(lists)
+        if graph.step(c) is None and calls.role(c) in ("", "sorted")
+    ]
+    near = context._replace(is_gate=True, reach=origins.NEAR_COST)
     found: list[Cause] = []
-    for ref, entry in (
-        *((test, test) for test in tests),
-        *((a, c) for c in chosen for a in _inputs(c)),
-    ):
-        causes = values.causes_of(
-            Hole(ref, entry=entry), context._replace(is_gate=True, reach=origins.NEAR_COST)
-        )
-        found += (
-            c._replace(kind="gate")
-            for c in causes
-            if c.kind == "request" and c.confidence >= Confidence.GUESS
-        )
-    return [*found, *_growth(node, context)]
+    for test in tests:
+        causes = values.causes_of(Hole(test, entry=test), near)
+        # A counter equals its limit once, for a last call without tools.
+        is_once = local.is_operation(local.plain(test), "Eq", "NotEq")
+        found += (c for c in causes if not (is_once and c.basis is Basis.COUNTER))
+    for call, given in ((chooser, e) for chooser in chosen for e in _inputs(chooser)):
+        causes = values.causes_of(Hole(given, entry=call), near)
+        # A factory is given all kinds of things, for its tools to use when they are called.
+        is_query = isinstance(given, Ref) and suggests("request", local.dotted(given))
+        found += (c for c in causes if is_query or c.basis in (Basis.QUESTION, Basis.HISTORY))
+    gated = (c._replace(kind="gate") for c in found if c.kind == "request" and not c.is_weak)
+    return [*gated, *_growth(node, context)]
 
 
 def _growth(tools: Node, context: Context) -> Iterator[Cause]:
@@ -108,7 +116,9 @@ def _growth(tools: Node, context: Context) -> Iterator[Cause]:
                 if isinstance(trail.node, Carried) or any(
                     _is_within(cause.source, s) for s in context.path.scopes
                 ):
-                    yield cause._replace(kind="gate", changes="sometimes")
+                    yield cause._replace(
+                        kind="gate", changes="sometimes", entry=cause.source, basis=Basis.GROWTH
+                    )
 
 
 def _is_within(span: Span, scope: Scope) -> bool:
@@ -120,9 +130,6 @@ def _is_within(span: Span, scope: Scope) -> bool:
 
 def _may_vary(test: Ref, context: Context) -> bool:
     """Tell whether a condition names the user or the turn, or may be given the question."""
-    # To send tools only if there are some picks none of them.
-    if type(local.plain(test).fact) is not model.Call and local.dotted(test).endswith("tools"):
-        return False
     names = (local.dotted(each) for each in local.walk(test))
     if any(
         isinstance(each.fact, model.LoopItem | model.LoopStart) and not each.frame.loop
@@ -151,13 +158,9 @@ def _tests(gate: Ref) -> list[Ref]:
     return [test for test in parts if not local.is_operation(local.plain(test), "And", "Or", "Not")]
 
 
-def _choosers(node: Node, context: Context) -> Iterator[Ref]:
-    for trail in search(
-        Trail(node), lambda each: orders.sequence_edges(each, context.route), origins.NEAR_COST
-    ):
-        for call in calls.calls_among([trail.node]):
-            if graph.step(call) is None and calls.role(call) in ("", "sorted"):
-                yield call
+def _is_one_of(test: Ref, lists: Collection[Node]) -> bool:
+    is_value = not isinstance(local.plain(test).fact, model.Call | model.Operation)
+    return is_value and any(leaf in lists for leaf in graph.leaves(test))
 
 
 def _inputs(call: Ref) -> list[Node]:
@@ -223,7 +226,7 @@ def _plain(evaluator: Evaluator, node: Node, pieces: list[Piece], depth: int) ->
         options = origins.near_origins(node)
         node = options[0] if options else node
     kinds = [(leaf, kind) for leaf in options if (kind := _container(leaf))]
-    if not kinds or depth > _DEEPEST:
+    if not kinds or limits.exceeds(limits.SCHEMA_LEVELS, depth, node):
         found = evaluator.value(node) if depth else ()
         pieces += found
         known = graph.constant(node)

@@ -11,9 +11,11 @@ from ctxlint.python.facts.model import ABSENT
 from ctxlint.python.flow import calls, graph, local
 from ctxlint.python.flow.callers import callers
 from ctxlint.python.flow.frequency import guards_of
-from ctxlint.python.flow.nodes import Digest, Node, Ref, anchor
+from ctxlint.python.flow.nodes import Digest, Frame, Node, Ref, anchor
 from ctxlint.python.flow.origins import Route
+from ctxlint.python.flow.program import Scope
 from ctxlint.python.flow.slices import Trail, search
+from ctxlint.python.flow.writes import CONSTRUCTORS
 from ctxlint.python.libraries.names import suggests
 from ctxlint.python.requests.context import cause_at
 from ctxlint.python.requests.orders import sequence_edges
@@ -21,27 +23,32 @@ from ctxlint.python.text.pieces import Hole
 
 _NEWEST_FEW = re.compile(r"(?is)\bdesc\b.{0,80}\blimit\b(?![ (]*1\b)")
 _SIZE_TESTS = ("Gt", "GtE", "Lt", "LtE")
-_FEW = 3  # Messages. So short a window is a look at the last exchange, not a history.
+_FEW = 3  # Ways that a call could go.
+_TINY = 3  # Messages. So short a window is a look at the last exchange, not a history.
+_FAR = 7  # The cost of a path.
 
 
 def history_trails(messages: Node, route: Route, reach: int) -> list[Trail]:
     """Return a trail to each list that a history is copied from."""
 
     def extend(trail: Trail) -> Iterator[Trail]:
-        # Past a call that could go many ways, a list is some provider's own.
-        if not (isinstance(trail.node, Ref) and trail.node.frame.rivals > _FEW):
+        if not (isinstance(trail.node, Ref) and _is_far_inside(trail.node.frame)):
             yield from sequence_edges(trail, route)
         if isinstance(trail.node, Digest):
             yield from (trail.to(each) for each in _changes_in(trail.node))
         # What a library is given, or a query is built on, holds the same rows.
-        for call in calls.calls_among(
-            [anchor(trail.node)] if graph.step(trail.node) is None else []
-        ):
-            if calls.role(call) in ("", "sorted", "load"):
+        is_result = graph.step(trail.node) is None and getattr(trail.node, "depth", 0) < 2
+        for call in calls.calls_among([anchor(trail.node)] if is_result else []):
+            if calls.role(call) in ("", "sorted", "load") and not calls.targets(call):
                 inputs = (calls.receiver(call), *calls.arguments(call).positional[:1])
                 yield from (trail.to(each, 1) for each in inputs if each)
 
-    return list(search(Trail(messages), extend, reach))
+    return list(search(Trail(messages), extend, min(reach, _FAR)))
+
+
+def _is_far_inside(frame: Frame) -> bool:
+    """Well past a call that could go several ways, a list is some provider's own."""
+    return frame.rivals > _FEW or (frame.rivals > 1 and len(frame.callers()) > 2)
 
 
 def _changes_in(digest: Digest) -> list[Ref]:
@@ -66,7 +73,7 @@ def causes_of(trails: list[Trail]) -> list[Cause]:
             if ref and not _is_occasional(node):
                 what = "the window {}" if kind == "window" else "the loop over {}"
                 cause = cause_at(trail.to(ref), Hole(ref, entry=ref), kind, "request", what)
-                is_weak = _is_parted(ref) or _is_tiny(ref)
+                is_weak = _is_parted(ref) or _is_tiny(ref) or _is_idle(trail, ref)
                 found.setdefault(
                     cause.source, cause._replace(confidence=Confidence.WEAK) if is_weak else cause
                 )
@@ -200,7 +207,17 @@ def _size_tests(ref: Ref) -> list[Ref]:
 def _is_on_a_size(ref: Ref) -> bool:
     """Tell whether a removal, or the call of the helper that makes it, depends on a size."""
     calling = (frame.call for frame in callers(ref.scope) if frame.call)
-    return bool(_size_tests(ref)) or any(map(_size_tests, calling))
+    return (bool(_size_tests(ref)) or any(map(_size_tests, calling))) and not _is_in_bulk(ref)
+
+
+def _is_in_bulk(removal: Ref) -> bool:
+    """Recognise `if size > limit: while size > limit * share: ...`, which frees room for long."""
+    loops = (removal.frame.body.loops[number] for number in local.loops_around(removal))
+    ends = [e for loop in loops if loop.test != ABSENT for e in local.walk(removal.at(loop.test))]
+    starts = [test for test in _size_tests(removal) if test not in ends]
+    shares = [each for each in ends if local.is_operation(each, "Mult", "Div", "FloorDiv")]
+    codes = {each.code for test in starts for each in local.walk(test)}
+    return bool(starts) and any(each.code not in codes for each in shares)
 
 
 def _is_bounded(call: Ref) -> bool:
@@ -279,13 +296,28 @@ def _is_reversed(ref: Ref) -> bool:
     return any(method == "reverse" for method, _ in changes)
 
 
+def _is_idle(trail: Trail, cut: Ref) -> bool:
+    """Tell whether a cut of a stored history lies in a method that nothing here calls."""
+    method = cut.frame.root.scope
+    is_idle = trail.is_stored and method.owner and method.name not in CONSTRUCTORS
+    return bool(
+        is_idle and not method.decorators and not callers(method) and not _is_sender(method, trail)
+    )
+
+
+def _is_sender(scope: Scope, trail: Trail) -> bool:
+    return any(
+        isinstance(e.node, Ref) and e.node.scope is scope and not e.is_stored for e in trail.steps()
+    )
+
+
 def _is_tiny(cut: Ref) -> bool:
     start = (
         graph.constant(cut.at(cut.fact.lower))
         if type(cut.fact) is model.Slice and cut.fact.lower != ABSENT
         else None
     )
-    return isinstance(start, int) and -_FEW <= start < 0
+    return isinstance(start, int) and -_TINY <= start < 0
 
 
 def _is_parted(cut: Ref) -> bool:

@@ -55,7 +55,7 @@ def through_wrappers(draft: Draft, seen: set[object]) -> list[Draft]:
         for frame in frames:
             assert frame.call
             key = (
-                frame.call,
+                _inputs(frame.call),
                 *first[:1],
                 draft.evidence != "sdk" and wanted.adds_messages and draft.anchor,
             )
@@ -63,6 +63,28 @@ def through_wrappers(draft: Draft, seen: set[object]) -> list[Draft]:
                 seen.add(key)
                 pending.append(_climbed(each, wanted, frame))
     return found or [each._replace(is_loose=True) for each in loose[:1]]
+
+
+def _inputs(call: Ref) -> object:
+    """Two calls in one function, such as a try and its fallback, often send the very same."""
+    given = map(call.at, call.fact.arguments)
+    made = frozenset(_spelling(each) for each in given if not _is_option(each))
+    return call.scope, tuple(local.loops_around(call)), made or call
+
+
+def _spelling(argument: Ref) -> object:
+    """Each use of a local variable is one fact, but each use of a field is another."""
+    fact = argument.fact
+    return (
+        (_spelling(argument.at(fact.base)), fact.name)
+        if type(fact) is model.Attribute
+        else argument
+    )
+
+
+def _is_option(argument: Ref) -> bool:
+    is_short = type(argument.fact) is model.Const and " " not in str(argument.fact.value)
+    return is_short or type(argument.fact) is model.Define
 
 
 def _callers(wrapper: Scope) -> tuple[Frame, ...]:

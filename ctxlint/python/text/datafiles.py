@@ -6,8 +6,18 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ctxlint.python.flow import calls
-from ctxlint.python.flow.nodes import Data, Field, Node, Nodes, Part, Ref, anchor, remembered
+from ctxlint.python.flow import calls, limits
+from ctxlint.python.flow.nodes import (
+    Data,
+    Field,
+    Node,
+    Nodes,
+    Part,
+    Ref,
+    anchor,
+    remembered,
+    scope_of,
+)
 from ctxlint.python.flow.program import Program
 from ctxlint.python.text import paths
 from ctxlint.source import Source
@@ -15,7 +25,6 @@ from ctxlint.source import Source
 _ENDINGS = (".yaml", ".yml", ".toml", ".json")
 _PROMPT_KEY = re.compile(r"(?i)(?:^|_)(?:system|prompt|instructions?|persona|backstory)(?:_|$)")
 _PROSE = 40  # Characters.
-_MOST_TEXTS = 30
 # The parser would run out of stack on brackets this deep, which no real file has.
 _NESTED = re.compile(r"(?:[\[{]\s*+){100}|(?:- ){100}")
 
@@ -33,18 +42,19 @@ def under_key(leaf: Node, in_any_table: bool) -> list[Data]:
         keys += [leaf.key] if isinstance(leaf.key, str) else []
         leaf = leaf.base
     keys += [start.name] if isinstance(start, Field) else []
-    scope = start.owner if isinstance(start, Field) else getattr(start, "scope", None)
+    scope = scope_of(start)
     if not scope or not any(map(_PROMPT_KEY.search, keys[:2])):
         return []
     if len(keys) < 2 and not in_any_table:
         return []
-    roots = filter(None, map(parsed, _files_with(scope.program, keys[0])))
+    roots = filter(None, map(parsed, _files_with(scope.program, keys[0], start)))
     found = [each for root in roots for each in _prose_under(root, keys[0])]
     # The key above tells one prompt from another, where a file has many.
     closer = [data for above, data in found if above.lower() in map(str.lower, keys[1:2])]
     if not closer and in_any_table and _PROMPT_KEY.search(keys[0]):
         closer = [data for _, data in found]
-    return [data for data in closer if len(data.value) >= _PROSE][:_MOST_TEXTS]
+    prose = [data for data in closer if len(data.value) >= _PROSE]
+    return list(limits.first(limits.DATA_TEXTS, prose, start))
 
 
 @remembered(None)
@@ -104,13 +114,16 @@ def _from_toml(value: Any, source: Source) -> Data:
     return Data(value, source, start, end) if 0 <= start < end else Data(value, source)
 
 
-def _files_with(program: Program, key: str) -> list[Data]:
+def _files_with(program: Program, key: str, place: Node) -> list[Data]:
     if (_files_with, key) not in program.known:
         project, needle = program.project, re.compile(rb"%b[\"']?\s*[:=]" % re.escape(key.encode()))
         listed = (path for ending in _ENDINGS[:3] for path in project.paths_ending(ending))
         own = (path for path in listed if not re.search(r"(?:^|/)(?:\.|tests?/|cassettes/)", path))
-        holding = [path for path in own if needle.search(project.head(path, 200_000))]
-        program.known[_files_with, key] = [paths.file_text(program, path) for path in holding[:100]]
+        holding = [
+            path for path in own if needle.search(project.head(path, limits.TEXT_BYTES.most))
+        ]
+        read = limits.first(limits.DATA_FILES, holding, place)
+        program.known[_files_with, key] = [paths.file_text(program, path) for path in read]
     return list(filter(None, program.known[_files_with, key]))
 
 

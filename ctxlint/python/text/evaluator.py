@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from ctxlint.python.facts import model
 from ctxlint.python.facts.model import ABSENT
-from ctxlint.python.flow import calls, classes, graph, local, origins
+from ctxlint.python.flow import calls, classes, graph, limits, local, origins
 from ctxlint.python.flow.members import is_relayed
 from ctxlint.python.flow.nodes import (
     Arguments,
@@ -23,7 +23,7 @@ from ctxlint.python.flow.nodes import (
     fact_of,
 )
 from ctxlint.python.flow.origins import Route
-from ctxlint.python.flow.program import MAX_FRAMES, TooLarge
+from ctxlint.python.flow.program import Scope
 from ctxlint.python.text import datafiles, strings, templates
 from ctxlint.python.text.lists import Lists
 from ctxlint.python.text.pieces import (
@@ -39,8 +39,7 @@ from ctxlint.python.text.pieces import (
 )
 
 _WORDS = re.compile(r"[^\W\d_]{2}")
-_FARTHEST = 2  # Texts that are made of texts that are kept elsewhere.
-_MOST_ORIGINS = 40  # The nearest. A value that can be more is not one prompt.
+_SHOWING = ("__str__", "to_string", "to_str", "to_text")
 _LONGEST = 4_000_000  # Characters, which is more than any model takes.
 _SHORT = 25  # Characters. One caller's short constant says little about the others' values.
 
@@ -59,8 +58,8 @@ class Evaluator:
         if found is None:
             self.laid_out[node] = ()
             found = self.laid_out[node] = self._lay_out(node)
-            if len(found) > MAX_FRAMES:
-                raise TooLarge
+            if len(found) > limits.MAX_FRAMES:
+                raise limits.TooLarge
         return found
 
     def value(self, node: Node) -> Pieces:
@@ -115,11 +114,12 @@ class Evaluator:
             return (Hole(leaf),)
         if origins.is_on_route(leaf, self.route):
             return merge((self.text(e.node) for e in origins.edges(leaf, self.route)), weight)
-        if not self.is_far or self._distance >= _FARTHEST:
+        if not self.is_far or limits.exceeds(limits.KEPT_ELSEWHERE, self._distance + 1, leaf):
             return (Hole(leaf),)
         self._distance += 1
         found = origins.origins(leaf)
-        texts = [self.text(each) for each in found[:_MOST_ORIGINS] if not graph.is_open(each)]
+        nearest = limits.first(limits.ORIGINS, found, leaf)
+        texts = [self.text(each) for each in nearest if not graph.is_open(each)]
         self._distance -= 1
         least = _SHORT if len(found) > 1 else 1
         pieces = merge((each for each in texts if len(literal_text(each)) >= least), weight)
@@ -145,7 +145,7 @@ class Evaluator:
             return self._expression(leaf)
         if isinstance(leaf, Data) and isinstance(leaf.value, str | int | float):
             return (Literal(str(leaf.value), leaf),)
-        if isinstance(leaf, Instance) and (shown := classes.method(leaf.cls, "__str__")):
+        if isinstance(leaf, Instance) and (shown := _showing_method(leaf)):
             frame = calls.enter(Function(shown, None, leaf), Arguments(), leaf.call)
             return self.text(calls.result(frame)) if frame else ()
         if isinstance(leaf, Part) and (piece := strings.piece_of_split(self, leaf)):
@@ -208,6 +208,10 @@ class Evaluator:
 
 def entering(pieces: Iterable[Piece], entry: Ref) -> list[Piece]:
     return [p._replace(entry=entry) if isinstance(p, Hole) and not p.entry else p for p in pieces]
+
+
+def _showing_method(made: Instance) -> Scope | None:
+    return next(filter(None, (classes.method(made.cls, name) for name in _SHOWING)), None)
 
 
 def _turning_test(choice: Ref) -> Ref | None:

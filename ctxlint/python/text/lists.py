@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ctxlint.python.facts import model
 from ctxlint.python.facts.model import ABSENT
-from ctxlint.python.flow import calls, graph, local, origins
+from ctxlint.python.flow import calls, graph, limits, local, origins
 from ctxlint.python.flow.containers import ADDERS, COPIES
 from ctxlint.python.flow.nodes import (
     Access,
@@ -31,9 +31,6 @@ from ctxlint.python.flow.nodes import (
 )
 from ctxlint.python.flow.origins import Route
 from ctxlint.python.text.pieces import merge
-
-_MOST_PASSES = 150  # A longer loop is laid out once, which leaves its other items unsized.
-_FARTHEST = 2  # Lists that are filled from lists that are kept elsewhere.
 
 
 class Item(NamedTuple):
@@ -95,12 +92,15 @@ class Lists:
         iterable = frame.body.loops[number].iterable
         items = () if iterable == ABSENT else self.items(frame.ref(iterable))
         # A loop over messages is an adapter's, which passes their text on and adds none.
-        if not items or len(items) > _MOST_PASSES or any(_is_message(item.node) for item in items):
+        if not items or any(_is_message(item.node) for item in items):
+            return [graph.single_pass(frame, number)]
+        distinct = {_place(each): each for each in items}.values()
+        if limits.exceeds(limits.PASSES, frame.repeats * len(distinct), frame.ref(iterable)):
             return [graph.single_pass(frame, number)]
         passes: list[Frame] = []
-        for item in {_place(each): each for each in items}.values():
-            previous = passes[-1] if passes else None
-            passes.append(frame.in_pass(Pass(frame, number, item.name or item.node, previous)))
+        for item in distinct:
+            one = Pass(frame, number, item.name or item.node, passes[-1] if passes else None)
+            passes.append(frame.in_pass(one, len(distinct)))
         return passes
 
     def _lay_out(self, node: Node) -> Items:
@@ -119,7 +119,7 @@ class Lists:
     def _open(self, leaf: Node) -> Items:
         if origins.is_on_route(leaf, self.route):
             return merge((self.items(edge.node) for edge in origins.edges(leaf, self.route)), _size)
-        if not self.supply or self._distance >= _FARTHEST:
+        if not self.supply or limits.exceeds(limits.KEPT_ELSEWHERE, self._distance + 1, leaf):
             return self.unknown(leaf)
         self._distance += 1
         options = [
@@ -239,7 +239,11 @@ class Lists:
             return items[::-1] if role == "reversed" else items
         if role == "range" and len(given.every) == 1:
             count = graph.constant(given.every[0])
-            if isinstance(count, int) and 0 < count <= _MOST_PASSES:
+            if (
+                isinstance(count, int)
+                and count > 0
+                and not limits.exceeds(limits.PASSES, count, call)
+            ):
                 return tuple(Item(Data(number)) for number in range(count))
         return self.unknown(call)
 

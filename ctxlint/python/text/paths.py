@@ -8,13 +8,14 @@ from collections.abc import Iterable
 from itertools import islice, product
 
 from ctxlint.python.facts import model
-from ctxlint.python.flow import calls, graph, members, origins
+from ctxlint.python.flow import calls, graph, limits, members, origins
 from ctxlint.python.flow.nodes import Data, External, Node, Part, Ref, remembered
 from ctxlint.python.flow.program import Program
 
 ANY = "*"
-_MOST = 24  # Spellings of a path, and files that a pattern may stand for.
-_TEMPLATE_ENDINGS = (".j2", ".jinja", ".jinja2", ".prompt", ".md", ".txt")
+_MOST = limits.PATHS.most  # Also the spellings of a path.
+JINJA_ENDINGS = (".j2", ".jinja", ".jinja2")
+_TEMPLATE_ENDINGS = (*JINJA_ENDINGS, ".prompt", ".md", ".txt")
 _FILE_NAME = re.compile(r"[\w./-]{3,100}")
 
 
@@ -23,7 +24,7 @@ def files_named(node: Node | None, call: Ref) -> list[Data]:
     found = (
         file for each in (spellings(node) if node else ()) for file in files_matching(each, call)
     )
-    return list(dict.fromkeys(found))[:_MOST]
+    return list(limits.first(limits.PATHS, list(dict.fromkeys(found)), call))
 
 
 def templates_named(node: Node, call: Ref) -> list[Data]:
@@ -44,7 +45,9 @@ def files_matching(pattern: str, call: Ref) -> list[Data]:
     ending = name.rpartition(ANY)[2]
     if not ending.strip(".") or name.endswith(".py"):
         return []
-    found = program.project.paths_ending(ending)
+    if (key := (files_matching, ending)) not in program.known:
+        program.known[key] = program.project.paths_ending(ending)
+    found: list[str] = program.known[key]
     is_named = bool(name.rpartition(".")[0].strip(ANY)) or ANY not in name
     found, depth = _ending_in(found, [name]), 0
     for depth in range(1, len(folders) + 1):
@@ -55,7 +58,11 @@ def files_matching(pattern: str, call: Ref) -> list[Data]:
     here = call.scope.file.path.split("/")
     shared = {path: len(posixpath.commonprefix([path.split("/"), here])) for path in found}
     nearest = [path for path in found if shared[path] == max(shared.values())]
-    is_specific = is_named and len(nearest) <= (_MOST if ANY in name else 1 + depth)
+    is_specific = is_named and (
+        not limits.exceeds(limits.PATHS, len(nearest), call)
+        if ANY in name
+        else len(nearest) <= 1 + depth
+    )
     return list(filter(None, (file_text(program, path) for path in nearest))) if is_specific else []
 
 
@@ -63,9 +70,10 @@ def file_text(program: Program, path: str) -> Data | None:
     if (file_text, path) not in program.known:
         project = program.project
         is_usable = project.is_file(path) and not project.is_excluded(path)
-        is_text = (
-            is_usable and project.size(path) < 1_000_000 and b"\0" not in project.head(path, 512)
-        )
+        is_text = is_usable and b"\0" not in project.head(path, 512)
+        if is_text and project.size(path) > limits.TEXT_BYTES.most:
+            program.limits.note(limits.TEXT_BYTES, path)
+            is_text = False
         source = project.read(path) if is_text else None
         program.known[file_text, path] = source and Data(source.text, source, 0, len(source.text))
     found: Data | None = program.known[file_text, path]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ctxlint.python.facts import model
 from ctxlint.python.flow import calls, classes, graph, origins
-from ctxlint.python.flow.nodes import Arguments, Instance, Node, Part, Ref
+from ctxlint.python.flow.nodes import Arguments, Instance, Node, Part, Ref, fact_of
 from ctxlint.python.text import paths, templates
 from ctxlint.python.text.pieces import Hole, Literal, Piece, Pieces, literal_text, merge, weight
 
@@ -44,7 +44,11 @@ def of_call(evaluator: Evaluator, call: Ref) -> Pieces:
 
 def of_own_template(evaluator: Evaluator, call: Ref) -> Pieces:
     """Lay out a call of a project's own template class, which parses its text at run time."""
-    holder = calls.receiver(call) if type(call.fact) is model.Call else None
+    if type(call.fact) is not model.Call:
+        return ()
+    if named := _of_named_template(evaluator, call):
+        return named
+    holder = calls.receiver(call)
     if not holder or not any("Template" in each.cls.name for each in classes.types_of(holder)):
         return ()
     made = (each for each in origins.origins(holder) if isinstance(each, Instance))
@@ -55,6 +59,22 @@ def of_own_template(evaluator: Evaluator, call: Ref) -> Pieces:
     if len(literal_text(followed)) * 2 >= len(known := literal_text(text)):
         return ()
     return templates.fill(evaluator, call, text, "render" if "{{" in known else "format")
+
+
+def _of_named_template(evaluator: Evaluator, call: Ref) -> Pieces:
+    """Lay out `load("chat.j2", name=...)`, where to follow the call does not fill the template."""
+    given = calls.arguments(call)
+    name = getattr(fact_of(given.positional[0]), "value", "") if given.positional else ""
+    if not given.keywords or not isinstance(name, str) or not name.endswith(paths.JINJA_ENDINGS):
+        return ()
+    followed = merge(map(evaluator.text, graph.step(call) or ()), weight)
+    if any(
+        isinstance(piece, Hole) and piece.placeholder and type(piece.node) is Ref
+        for piece in followed
+    ):
+        return ()
+    text = merge(map(evaluator.text, paths.files_matching(name, call)), weight)
+    return templates.fill(evaluator, call, text, "render") if text else ()
 
 
 def piece_of_split(evaluator: Evaluator, leaf: Part) -> Pieces:
@@ -144,6 +164,9 @@ def _of_unknown(evaluator: Evaluator, call: Ref) -> Pieces:
             return templates.fill(evaluator, call, text, "render")
     callee = graph.leaves(call.at(call.fact.callee))
     is_function = len(callee) == 1 and "." in getattr(callee[0], "name", "")
-    if is_function and given and len(literal_text(pieces := evaluator.text(given[0]))) >= _PROSE:
-        return pieces if " " in literal_text(pieces) else (Hole(call),)
+    # Middleware hands its text to the next in line.
+    is_next = type(call.at(call.fact.callee).fact) is model.Parameter
+    for each in given if is_next else given[:1] if is_function else ():
+        if len(known := literal_text(pieces := evaluator.text(each))) >= _PROSE and " " in known:
+            return pieces
     return (Hole(call),)

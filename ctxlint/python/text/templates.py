@@ -70,6 +70,18 @@ def fill_chat(evaluator: Evaluator, call: Ref, template: Pieces) -> Pieces:
     )
 
 
+def with_holes(near: Ref, template: Pieces) -> Pieces:
+    """Make a hole of each placeholder that no call in sight has filled."""
+
+    def look_up(match: re.Match[str], piece: Literal) -> Pieces:
+        if not match["name"].isidentifier():
+            return (piece._replace(text=match[0]),)
+        span = piece.span_of(match[0]) or near.span
+        return (Hole(TemplateExpression(match["name"], span), placeholder=span),)
+
+    return _filled(template, _BRACES, look_up)
+
+
 def fill_by_name(evaluator: Evaluator, call: Ref, template: Pieces, given: Arguments) -> Pieces:
     """Lay out a template whose brackets are the project's own, as in `<<name>>` or `[[name]]`."""
 
