@@ -34,6 +34,8 @@ _QUOTATION = lazy_regex(
 _BREAK = lazy_regex(r"(?=[.!?。！？\n])(?:(?<![.!?])[.!?]++[\0)]*+(?=\s)|[。！？]+[\0）]*|\n)")
 _ABBREVIATION = lazy_regex(r"(?:\b(?:e\.g|i\.e|vs|cf|etc|incl|approx)|(?:^|[\n:])[\0\s]*\d+)\Z")
 _NEW_LINE = lazy_regex(r"[ \t>]*(?:[-*+•·]\s|\d+[.)]\s|\*\*[^*\n]+(?::\*\*|\*\*:)|[<←-⯿🌀-🫿])")
+# In these, a prompt is indented to suit the file around it, which does not make it code.
+_INDENTED_BY_SYNTAX = (".py", ".yaml", ".yml", ".toml")
 _NOT_PROSE = lazy_regex(r"\s*(?:```|~~~|<(?:[!?]|(?:script|style|pre|code|table|svg)\b))")
 
 
@@ -136,7 +138,7 @@ def unquoted(document: Document, block: Block) -> str:
 def _masked(document: Document, block: Block) -> str:
     text = document.source.text[block.start : min(block.end, block.start + BLOCK_LIMIT)]
     # Prompts put prose between tags of their own, and Python indents it.
-    if block.kind == "code" and not document.source.path.endswith(".py"):
+    if block.kind == "code" and not document.source.path.endswith(_INDENTED_BY_SYNTAX):
         return ""
     if block.kind in ("code", "html") and _NOT_PROSE.match(text):
         return ""

@@ -115,7 +115,10 @@ def _content(message: Ref) -> Nodes:
 def _is_a_prompt(message: Ref) -> bool:
     """Tell a system message that starts a conversation from a notice, by its names or length."""
     scope, content = message.scope, _content(message)
-    parts = (each for node in content if isinstance(node, Ref) for each in local.walk(node))
+    given = (
+        e for node in content for e in ([node] if isinstance(node, Ref) else graph.step(node) or ())
+    )
+    parts = (each for node in given if isinstance(node, Ref) for each in local.walk(node))
     names = [scope.name, scope.file.path, *map(local.dotted, parts)]
     if any(suggests("prompt-maker", name) for name in names):
         return True

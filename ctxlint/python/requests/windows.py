@@ -43,7 +43,7 @@ def history_trails(messages: Node, route: Route, reach: int) -> list[Trail]:
                 inputs = (calls.receiver(call), *calls.arguments(call).positional[:1])
                 yield from (trail.to(each, 1) for each in inputs if each)
 
-    return list(search(Trail(messages), extend, min(reach, _FAR)))
+    return list(search(Trail(messages), extend, reach))
 
 
 def _is_far_inside(frame: Frame) -> bool:
@@ -73,7 +73,12 @@ def causes_of(trails: list[Trail]) -> list[Cause]:
             if ref and not _is_occasional(node):
                 what = "the window {}" if kind == "window" else "the loop over {}"
                 cause = cause_at(trail.to(ref), Hole(ref, entry=ref), kind, "request", what)
-                is_weak = _is_parted(ref) or _is_tiny(ref) or _is_idle(trail, ref)
+                is_weak = (
+                    _is_parted(ref)
+                    or _is_tiny(ref)
+                    or _is_idle(trail, ref)
+                    or _is_aside(trail, ref)
+                )
                 found.setdefault(
                     cause.source, cause._replace(confidence=Confidence.WEAK) if is_weak else cause
                 )
@@ -303,6 +308,12 @@ def _is_idle(trail: Trail, cut: Ref) -> bool:
     return bool(
         is_idle and not method.decorators and not callers(method) and not _is_sender(method, trail)
     )
+
+
+def _is_aside(trail: Trail, cut: Ref) -> bool:
+    """A cut that lies far away is taken to happen on each turn only where the turns are added."""
+    changes = filter(None, map(graph.mutator, cut.scope.refs(model.Passed)))
+    return trail.cost > _FAR and not any(method == "append" for method, _ in changes)
 
 
 def _is_sender(scope: Scope, trail: Trail) -> bool:
