@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
-from ctxlint.prompt import Request
+from ctxlint.prompt import Request, Segment
 from ctxlint.python.facts import model
 from ctxlint.python.flow import calls, graph, local, origins
 from ctxlint.python.flow.frequency import RequestPath
@@ -49,12 +49,7 @@ def assemble(layout: Layout) -> Assembled:
     sent = draft.sent if any(turn.history for turn in turns.others) else ()
     trails = [trail for node in sent for trail in windows.history_trails(node, draft.route, reach)]
     context, span = _context(layout, trails), first_line(draft.anchor.span)
-    lists = Lists(draft.route, None if draft.is_loose else origins.origins)
-    items = [item for node in draft.tools for item in lists.items(node)]
-    # A chain of wrappers with no known caller sends any tools at all, so none is laid out.
-    unknown = (tools.Tool(item.node, {}, []) for item in items)
-    laid_out = list(unknown if draft.is_loose and draft.route else tools.tools_of(items))
-    found = list(segments.of_tools(draft, laid_out, items, context))
+    found, laid_out = _tools(layout, context)
     for number, block in enumerate(system):
         found += segments.of_block("system", number, "system", block, context, span)
     found += options.added_clocks(draft, len(system))
@@ -72,6 +67,19 @@ def assemble(layout: Layout) -> Assembled:
     )
     literals = [piece for piece in pieces if isinstance(piece, Literal)]
     return Assembled(draft, options.configured(request, draft), literals, trails, turns)
+
+
+def _tools(layout: Layout, context: Context) -> tuple[list[Segment], list[tools.Tool]]:
+    draft = layout.draft
+    # Wrappers that are given no text at all are a framework's, and send any tools at all.
+    is_generic = bool(draft.route) and (draft.is_loose or not layout.pieces)
+    lists = Lists(draft.route, None if draft.is_loose or is_generic else origins.origins)
+    items = [item for node in draft.tools for item in lists.items(node)]
+    if is_generic and (draft.is_loose or any(item.whole for item in items)):
+        unknown = [tools.Tool(item.node, {}, []) for item in items]
+        return list(segments.of_unknown_tools(draft, unknown, 0)), unknown
+    laid_out = list(tools.tools_of(items))
+    return list(segments.of_tools(draft, laid_out, items, context)), laid_out
 
 
 def _context(layout: Layout, trails: list[Trail]) -> Context:

@@ -23,7 +23,7 @@ _MESSAGES = (
     r"""system["'](?<=["']system["'])(?<![=!]= ["']system["'])(?!\s*:)""",
     r"""developer["'](?<=["']developer["'])(?<![=!]= ["']developer["'])(?!\s*:)""",
     r"\.SYSTEM\b(?<![=!]= Role.SYSTEM)",
-    r"ystem(?:Message|Prompt|Chat|_message|_msg)?\w{0,14}(?:\(|\.from_)",
+    r"ystem(?:Message|Prompt|Chat|_message|_msg)?\w{0,14}(?:\((?!\))|\.from_)",
 )
 _PROMPT_LENGTH = 600  # Characters in one piece.
 _PERSONA = re.compile(r"(?i)[\W_]*(?:you are|you're|your (?:task|role|job)|당신은|너는|你是)")

@@ -69,11 +69,15 @@ def of_tools(
         causes = (cause for hole in dict.fromkeys(holes) for cause in values.causes_of(hole, near))
         text, place = json.dumps(tool.data, ensure_ascii=False), _span_of(tool.node, span)
         yield _marked(Segment("tools", text, place, tuple(causes), number=number), tool.marker)
-    if unknown := [tool for tool in laid_out if not tool.data]:
+    yield from of_unknown_tools(draft, [tool for tool in laid_out if not tool.data], len(known))
+
+
+def of_unknown_tools(draft: Draft, unknown: list[tools.Tool], number: int) -> Iterator[Segment]:
+    """Yield one hole for all the tools that could not be laid out."""
+    if unknown:
         given = next((node for node in draft.tools if isinstance(node, Ref)), unknown[0].node)
-        yield Segment(
-            "tools", None, _span_of(given, span), name=name_of(given) or "tools", number=len(known)
-        )
+        span = _span_of(given, first_line(draft.anchor.span))
+        yield Segment("tools", None, span, name=name_of(given) or "tools", number=number)
 
 
 def of_messages(layout: Layout, context: Context, trails: list[Trail]) -> Iterator[Segment]:
