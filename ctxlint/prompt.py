@@ -68,6 +68,7 @@ class Cause(NamedTuple):
     confidence: Confidence = Confidence.PROVEN
     reason: str = ""  # What a guess rests on, as in "its name".
     is_clock: bool = False
+    joins: tuple[Span, ...] = ()  # Where its text is added to longer ones, the main text last.
     is_conditional: bool = False  # It is made under a condition that may never hold.
     basis: Basis = Basis.SOURCE
     target: Span | None = None  # The expression that a fix would put in order.

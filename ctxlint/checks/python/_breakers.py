@@ -63,7 +63,12 @@ class Breaker(NamedTuple):
 
     def problem(self, summary: str, advice: str) -> Problem:
         cause = self.cause
-        steps = (cause.source._replace(label="it comes from here"), *cause.path, _end(self.request))
+        steps = (
+            cause.source._replace(label="it comes from here"),
+            *cause.path,
+            *cause.joins,
+            _end(self.request),
+        )
         related = {(step.path, step.line): step for step in steps}
         equals = [each for each in self.others if each.level == self.level]
         for label, spans in (
@@ -125,7 +130,11 @@ def by_prompt(
         if level == "info" and (prompt, "warning") in groups:
             continue
         problem = describe(first)
-        places = (span for each in others for span in (each.place, each.cause.source))
+        places = (
+            span
+            for each in others
+            for span in (*each.cause.joins[-1:], each.place, each.cause.source)
+        )
         lines = {(span.path, span.line): span._replace(label=label) for span in places}
         targets = tuple(filter(None, (each.cause.target for each in (first, *others))))
         fix = Fix(targets=targets) if targets else None

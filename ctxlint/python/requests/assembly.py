@@ -128,7 +128,7 @@ def _context(layout: Layout, trails: list[Trail]) -> Context:
         frozenset(histories),
         is_fixed,
         {},
-        layout.evaluator.laid_out,
+        layout.evaluator,
         reach,
     )
 

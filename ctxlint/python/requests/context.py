@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from typing import NamedTuple
 
 from ctxlint.findings import quote
@@ -17,7 +16,8 @@ from ctxlint.python.flow.origins import MAX_COST, Route
 from ctxlint.python.flow.program import Scope
 from ctxlint.python.flow.slices import Trail
 from ctxlint.python.libraries.names import suggests
-from ctxlint.python.text.pieces import Hole, Pieces, Probe
+from ctxlint.python.text.evaluator import Evaluator
+from ctxlint.python.text.pieces import Hole, Probe
 from ctxlint.source import Span
 
 BY_NAME = "its name"
@@ -40,7 +40,7 @@ class Context(NamedTuple):
     history: frozenset[Node]  # The lists of earlier messages.
     has_fixed_messages: bool  # Every message is known text, so the system text holds the input.
     searched: dict[object, set[object]]  # The nodes that were reached from each hole's place.
-    laid_out: Mapping[Node, Pieces]  # The text of each expression in the prompt.
+    evaluator: Evaluator  # It has laid out the prompt.
     reach: int = MAX_COST  # The highest cost of a path that is worth following.
     is_gate: bool = False  # The hole is a condition on a tool, not text.
 

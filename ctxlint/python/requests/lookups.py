@@ -99,7 +99,7 @@ def _is_named_live(call: Ref) -> bool:
 
 def _makes_the_prompt(call: Ref, context: Context) -> bool:
     """`system_prompt_with_memories` makes all of the text, and not only the memories in it."""
-    is_long = len(literal_text(context.laid_out.get(call, ()))) > _WHOLE_PROMPT
+    is_long = len(literal_text(context.evaluator.laid_out.get(call, ()))) > _WHOLE_PROMPT
     return is_long and suggests(
         "system", calls.last_name(call) if type(call.fact) is model.Call else ""
     )

@@ -158,7 +158,7 @@ def of_block(
             is_explained = any(c.is_clock or c.changes in ("request", "sometimes") for c in causes)
             causes += () if is_explained else labels.causes_of(before, piece, hole, own)
             before = ""
-            causes = [sections.at_its_section(cause, piece, own) for cause in causes]
+            causes = [sections.located(cause, piece, own) for cause in causes]
         if takes_room or causes:
             found.append(hole._replace(causes=tuple(causes)))
     return [*found[:-1], _marked(found[-1], block.marker)] if found else []

@@ -51,15 +51,30 @@ class Evaluator:
         self.route, self.is_far = route, is_far
         self.lists = Lists(route, origins.near_origins if is_far else None)
         self.laid_out: dict[Node, Pieces] = {}
+        self.joins: dict[Node, Ref] = {}  # Where each value is added to the text before it.
+        self._wholes: dict[Node, Node | None] = {}  # The first text that each value is part of.
+        self._current: Node | None = None
         self._distance = 0
 
     def text(self, node: Node) -> Pieces:
         found = self.laid_out.get(node)
         if found is None:
             self.laid_out[node] = ()
+            whole = self._wholes[node] = self._current
+            self._current = node
             found = self.laid_out[node] = self._lay_out(node)
+            self._current = whole
             if len(found) > limits.MAX_FRAMES:
                 raise limits.TooLarge
+        return found
+
+    def joins_of(self, value: Node) -> list[Ref]:
+        """Return the places at which a value joins ever longer texts, from the innermost."""
+        found: list[Ref] = []
+        node: Node | None = value
+        while node:
+            found += filter(None, [self.joins.get(node)])
+            node = self._wholes.get(node)
         return found
 
     def value(self, node: Node) -> Pieces:
@@ -71,6 +86,8 @@ class Evaluator:
         has_words = any(_has_words(operand) for operand in operands)
         found: list[Piece] = []
         for operand in operands:
+            if found:
+                self.joins[operand] = operand
             pieces = self.value(operand)
             # In `text += ...`, what `text` holds already does not enter here.
             is_new = has_words and weight(pieces) < 10 * _SHORT
@@ -198,6 +215,8 @@ class Evaluator:
         """Lay out a list's items, one after another."""
         found: list[Piece] = [Hole(items, Probe.ORDER)]
         for item in self.lists.items(items):
+            if item.added_by:
+                self.joins[item.name or item.node] = item.added_by
             pieces = self.value(item.name or item.node)
             pieces = (*separator, *pieces) if pieces and len(found) > 1 else pieces
             found += others(pieces) if item.is_other_branch else pieces

@@ -39,6 +39,7 @@ class Item(NamedTuple):
     whole: Node | None = None  # It stands for any number of the items of this unknown list.
     gates: tuple[Ref, ...] = ()  # The conditions that decide whether it is there.
     replayed: tuple[Node, ...] = ()  # What a loop turns each of those items into.
+    added_by: Ref | None = None  # The call, such as `append`, that put it in.
     is_other_branch: bool = False
 
     @property
@@ -216,7 +217,7 @@ class Lists:
             return items
         at = graph.constant(given.every[0]) if method == "insert" else None
         at = 0 if method == "appendleft" else at if isinstance(at, int) else len(items)
-        return *items[:at], Item(last), *items[at:]
+        return *items[:at], Item(last, added_by=call), *items[at:]
 
     def _keywords(self, given: Arguments) -> Items:
         named = (Item(value, Data(name)) for name, value in given.keywords.items())

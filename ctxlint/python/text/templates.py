@@ -121,6 +121,7 @@ def placed(pieces: Pieces, call: Ref, template: Literal, token: str) -> Pieces:
 def _value(evaluator: Evaluator, found: Nodes, call: Ref, piece: Literal, token: str) -> Pieces:
     if not found:  # It may be filled by a later call.
         return (piece._replace(text=token),)
+    evaluator.joins.update((each, call) for each in found)
     return placed(merge(map(evaluator.value, found), weight), call, piece, token)
 
 
