@@ -127,3 +127,18 @@ def test_a_system_template_that_is_filled_by_name(tree):
         "templates/chat/system.j2": "You plan routes.\nIt is {{ now }}.  <<<\n",
     }
     assert marked_lines(tree, files, "volatile-prefix") == ["warning"]
+
+
+def test_a_system_message_that_is_tagged_after_it_is_made_still_leads(tree):
+    code = """
+from langchain_core.messages import HumanMessage, SystemMessage
+def tagged(message):
+    message.additional_kwargs["a"] = True
+    return message
+def turns(x):
+    second = tagged(SystemMessage(content="Second part."))
+    return [SystemMessage(content="First part."), second, HumanMessage(content=x)]
+"""
+    (request,) = tree.write({"app.py": code}).run("requests", "--format", "json").json["requests"]
+    system = [each["text"] for each in request["segments"] if each["part"] == "system"]
+    assert system == ["First part.", "Second part."]

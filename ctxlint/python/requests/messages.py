@@ -71,7 +71,7 @@ def as_message(leaf: Node) -> Message | None:
         return _of_instance(leaf)
     fact = fact_of(leaf)
     if isinstance(leaf, Data) or isinstance(fact, model.Mapping | model.Update | model.Passed):
-        return _of_fields(leaf, Access.KEY) or _of_fields(leaf, Access.ATTRIBUTE)
+        return _of_fields(leaf, Access.KEY) or _of_fields(leaf, Access.ATTRIBUTE) or _changed(leaf)
     if isinstance(leaf, Ref) and type(fact) is model.Sequence and len(fact.items) == 2:
         role = _role(leaf.at(fact.items[0])) if fact.kind == "tuple" else ""
         return Message(role, (leaf.at(fact.items[1]),), leaf) if role else None
@@ -104,6 +104,16 @@ def _of_fields(leaf: Node, access: Access) -> Message | None:
         return None
     held = (part(leaf, access, name) for name in _CONTENT)
     return Message(role, tuple(each for each in held if graph.leaves(each))[:1], leaf)
+
+
+def _changed(leaf: Node) -> Message | None:
+    """Recognise a message whose class gives its role, after a write to one of its attributes."""
+    if not isinstance(leaf, Ref) or getattr(leaf.fact, "how", "") != "attribute":
+        return None
+    before = next(iter(messages_of(leaf.at(leaf.fact.base))), None)
+    if before and graph.constant(leaf.at(leaf.fact.key)) in _CONTENT:
+        return Message(before.role, (leaf.at(leaf.fact.value),), leaf)
+    return before and before._replace(node=leaf)
 
 
 def _of_instance(made: Instance) -> Message | None:
