@@ -59,6 +59,7 @@ retrieved: [context$, documents$, docs$, memories$, search results$, sources$]
 live: [
   todo, todos, scratchpad, git status, token usage, context usage, tokens used, remaining, progress$,
   current state, entity states, iteration$, step count, turn count, current step, event stream,
+  context summary, conversation summary,
 ]
 # Any of those that is only about such state: where it is kept, or how it is to be used.
 setting: [

@@ -38,6 +38,8 @@ class RequestPath:
         self._repeating = {site for site, is_below in zip(sites, looped, strict=False) if is_below}
         self._frontier, self._distance = list(self._sites)[-1:], 0
         self.hooks: set[Scope] = set()  # Functions that a framework calls for each request.
+        self.plugins: set[Scope] = set()  # Builders of the prompt that only other code calls.
+        self._known: dict[tuple[Ref, int], Change] = {}
 
     def sites_in(self, scope: Scope) -> list[Ref]:
         """Return the calls in a function that lead to the request."""
@@ -65,13 +67,18 @@ class RequestPath:
 
     def how_often(self, ref: Ref, distance: int = 0) -> Change:
         """Return how often an expression is worked out anew."""
+        if (ref, distance) not in self._known:
+            self._known[ref, distance] = self._how_often(ref, distance)
+        return self._known[ref, distance]
+
+    def _how_often(self, ref: Ref, distance: int) -> Change:
         chain = [ref, *ref.frame.callers()]
         top, scope = chain[-1], chain[-1].scope
         if any(self._is_decorated("cached", each.scope) or _is_default(each) for each in chain):
             return "process"
         if any(map(_is_done_once, chain)):
             return "conversation"
-        if scope in self.hooks:
+        if scope in self.hooks or scope in self.plugins:
             return "request"
         if scope.is_class:
             return "conversation" if type(top.fact) is model.Call and ref is not top else "process"

@@ -24,6 +24,7 @@ class Limit(NamedTuple):
 
 
 PATH_COST = Limit(8, "a value was not followed through so many callers, fields and guesses")
+SEARCH_STEPS = Limit(3000, "a value depends on over {:,} others, and only the nearest were read")
 CALLERS = Limit(60, "a function has over {} calls, so its callers were not searched")
 RIVALS = Limit(16, "a call could reach over {} functions, so none was entered")
 NAMESAKES = Limit(12, "over {} files define a method's name, so a call of it was not linked")

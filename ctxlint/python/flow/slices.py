@@ -83,8 +83,12 @@ def search(
     """Yield the cheapest path to each node that `extend` leads to, and that is not in `seen`."""
     seen = set() if seen is None else seen
     pending, count = [(0, 0, start._replace(reach=reach))], 0
+    known = len(seen)
     while pending:
         trail = heappop(pending)[2]
+        if len(seen) - known > limits.SEARCH_STEPS.most:
+            limits.exceeds(limits.SEARCH_STEPS, len(seen) - known, start.node)
+            return
         if (key := (trail.node, trail.is_shown, trail.finest)) in seen:
             continue
         seen.add(key)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ctxlint.prompt import Request, Segment
 from ctxlint.python.facts import model
 from ctxlint.python.flow import calls, graph, local, origins
+from ctxlint.python.flow.callers import telling_callers
 from ctxlint.python.flow.frequency import RequestPath
 from ctxlint.python.flow.nodes import (
     External,
@@ -94,6 +95,9 @@ def _context(layout: Layout, trails: list[Trail]) -> Context:
         if not isinstance(leaf, Ref)
     )
     path.hooks.update(filter(None, (draft.hook, *functions)))
+    # One that is registered, and is given more than `self`, is asked about each turn.
+    if (builder := draft.builder) and builder.decorators and len(builder.body.parameters) > 1:
+        path.plugins.update([] if telling_callers(builder) else [builder])
     # Turns that this code adds in a loop answer the question, and are not it.
     asked = others if is_outer else list(takewhile(lambda turn: not turn.history, others))
     newest = next((turn for turn in reversed(asked or others) if turn.role == "user"), None)

@@ -9,7 +9,8 @@ from ctxlint.prompt import Evidence
 from ctxlint.python.facts import model
 from ctxlint.python.facts.model import ABSENT
 from ctxlint.python.flow import calls, graph, local, variables
-from ctxlint.python.flow.nodes import Pair, Ref, anchor, fact_of
+from ctxlint.python.flow.conditions import guards
+from ctxlint.python.flow.nodes import Arguments, Pair, Ref, anchor, fact_of
 from ctxlint.python.flow.program import Program, Scope
 from ctxlint.python.libraries.names import phrases, suggests
 from ctxlint.python.requests.drafts import Draft
@@ -31,6 +32,8 @@ _SIGNS = {
     r"system[\w/.-]*\.(?:j2|jinja)": ("j2", "jinja", "jinja2"),
     r"\.system\s*(?:\+=|\.(?:append|extend|insert)\()": ("system",),
     r"""\[0\](?:\[["']content["']\]|\.content)\s*\+?=[^=]""": ("content",),
+    r"""content["']?\]?\s*\+=""": ("system",),
+    r"""text["']?\]?\s*\+=(?<!\stext \+=)""": ("system",),
     r"_instructions\(": ("append_instructions", "update_instructions"),
 }  # fmt: skip
 _SYSTEM_TEMPLATE = re.compile(r"[\w/.-]*system[\w/.-]*\.(?:j2|jinja2?)")
@@ -56,7 +59,7 @@ def named_drafts(program: Program) -> Iterator[Draft]:
         for ref in scope.refs(model.Call):
             yield from _of_call(ref)
         yield from _of_functions(scope)
-        yield from _edits_of_the_first_message(scope)
+        yield from _edits_of_a_system_message(scope)
         for store in reversed(scope.body.stores):
             if (
                 (
@@ -151,9 +154,10 @@ def _of_call(call: Ref) -> Iterator[Draft]:
         ):
             if isinstance(value, Ref) and not _is_made(value) and calls.targets(call):
                 continue
-            is_one_off = not _QUESTION.isdisjoint(given.keywords) and _COMPANY.isdisjoint(
-                given.keywords
-            )
+            # A function's first argument is the question. A class's is more often a model.
+            is_asked = bool(given.positional) and not is_agent and not name[:1].isupper()
+            is_asked |= not _QUESTION.isdisjoint(given.keywords)
+            is_one_off = is_asked and not _has_company(given)
             hook = call.scope if name == "override" else None
             yield Draft(
                 call,
@@ -165,19 +169,32 @@ def _of_call(call: Ref) -> Iterator[Draft]:
             )
 
 
-def _edits_of_the_first_message(scope: Scope) -> Iterator[Draft]:
-    """Yield what `messages[0]["content"] += ...` adds, in a function that looks for the role."""
+def _has_company(given: Arguments) -> bool:
+    """Tell whether a call is given a history or tools."""
+    names = (local.dotted(each) for each in given.positional if isinstance(each, Ref))
+    return not _COMPANY.isdisjoint(given.keywords) or any(suggests("history", n) for n in names)
+
+
+def _edits_of_a_system_message(scope: Scope) -> Iterator[Draft]:
+    """Yield what `messages[0]["content"] += ...` adds, or the like under a test of the role."""
     if ("system",) not in scope.body.facts and not suggests("prompt-maker", scope.name):
         return
     for update in reversed(scope.refs(model.Update)):
         message, value = update.at(update.fact.base), update.at(update.fact.value)
+        if update.at(update.fact.key).fact not in (("content",), ("text",)):
+            continue
         is_first = type(message.fact) is model.Index and message.at(message.fact.key).fact == (0,)
-        if (
-            is_first
-            and update.at(update.fact.key).fact == ("content",)
-            and local.is_operation(value, "Add", "text")
-        ):
+        is_system = is_first or any(map(_requires_the_system_role, guards(update)))
+        if is_system and local.is_operation(value, "Add", "text"):
             yield _named(value)
+
+
+def _requires_the_system_role(guard: Ref) -> bool:
+    test = local.plain(guard.at(guard.fact.test)) if guard.fact.test != ABSENT else guard
+    holds = guard.fact.holds
+    terms = local.operands(test) if local.is_operation(test, "And" if holds else "Or") else [test]
+    compared = (each for each in terms if local.is_operation(each, "Eq" if holds else "NotEq"))
+    return any(local.operands(each)[-1].fact == ("system",) for each in compared)
 
 
 def _of_functions(scope: Scope) -> Iterator[Draft]:

@@ -59,6 +59,11 @@ def at(trail: Trail, hole: Hole, context: Context) -> Iterator[Cause]:
         seed = Seed("request", Basis.QUESTION)
     elif graph.step(node) is None and not loop_variables.may_stay(anchor(node), hole):
         seed = _of_open(trail, context) if graph.is_open(node) else _of_opaque(trail, context)
+        if not seed and (query := _search_around(trail, hole, context)):
+            trail, seed = (
+                trail.to(query),
+                Seed("request", Basis.QUESTION, "a call being given the question"),
+            )
     # What an object is made with stays as it is, though each user may have an object.
     if seed and (seed.changes == "user" or not kept_state.is_set_up(trail, context)):
         yield from _caused(trail, hole, seed, context)
@@ -148,6 +153,32 @@ def _of_opaque(trail: Trail, context: Context) -> Seed | None:
         ):
             return Seed("sometimes", Basis.STATE)
     return None
+
+
+def _search_around(trail: Trail, hole: Hole, context: Context) -> Ref | None:
+    """Return a call that is given the question, and gets this value from a library for it.
+
+    The question's own way to that library is often too long to follow, as through an HTTP client.
+    """
+    read = anchor(trail.node)
+    if context.is_gate or not trail.is_shown or trail.cost > 1 or not calls.calls_among([read]):
+        return None
+    assert isinstance(read, Ref)
+    # A call that puts text together is given all kinds of things.
+    writing = {*(hole.entry.frame.callers() if hole.entry else ())}
+    around = (
+        c for c in read.frame.callers() if c not in writing and c not in context.evaluator.laid_out
+    )
+    for call in calls.calls_among(around if calls.role(read) in lookups.READING else ()):
+        given = (leaf for node in calls.arguments(call).every for leaf in graph.leaves(node))
+        if any(_is_the_question(leaf, context) for leaf in given):
+            return call
+    return None
+
+
+def _is_the_question(leaf: Node, context: Context) -> bool:
+    is_last_turn = _is_newest(leaf) and not context.history.isdisjoint(holders_of(leaf))
+    return is_last_turn or leaf in context.question
 
 
 def _of_open(trail: Trail, context: Context) -> Seed | None:

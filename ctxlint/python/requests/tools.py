@@ -21,6 +21,7 @@ from ctxlint.python.flow.nodes import (
     Node,
     Ref,
     fact_of,
+    place_of,
     remembered,
 )
 from ctxlint.python.flow.program import Scope
@@ -83,7 +84,10 @@ def gates_of(node: Node, gates: Iterable[Ref], context: Context) -> list[Cause]:
         Trail(node), lambda t: orders.sequence_edges(t, context.route), origins.NEAR_COST
     )
     lists = dict.fromkeys(trail.node for trail in trails)
-    every = (test for gate in dict.fromkeys(gates) for test in _tests(gate))
+    # A loop's passes, and a helper's calls, repeat one test many times.
+    every = {
+        place_of(test): test for gate in dict.fromkeys(gates) for test in _tests(gate)
+    }.values()
     # To send a list only if it has some tools picks none of them.
     tests = [t for t in every if _may_vary(t, context) and not _is_one_of(t, lists)]
     # A search among tools is a gate too.

@@ -24,7 +24,7 @@ from ctxlint.python.text.pieces import Hole
 _NEWEST_FEW = re.compile(r"(?is)\bdesc\b.{0,80}\blimit\b(?![ (]*1\b)")
 _SIZE_TESTS = ("Gt", "GtE", "Lt", "LtE")
 _FEW = 3  # Ways that a call could go.
-_TINY = 3  # Messages. So short a window is a look at the last exchange, not a history.
+_TINY = 6  # Messages. So short a window holds less than a provider caches.
 _FAR = 7  # The cost of a path.
 
 
