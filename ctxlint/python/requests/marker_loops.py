@@ -73,6 +73,8 @@ def _picks(test: Ref) -> bool:
     test = local.plain(test)
     if local.is_operation(test, "And", "Or", "Not"):
         return any(map(_picks, local.operands(test)))
+    if type(test.fact) is model.LoopItem:  # It only leaves out the empty ones.
+        return False
     if type(test.fact) is model.Call:
         return calls.last_name(test) != "isinstance" and not _KINDS.issuperset(
             local.constants(test) or [""]
