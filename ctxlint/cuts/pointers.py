@@ -42,6 +42,8 @@ def pointer(
         parts = []  # Its description names them.
     elif folder:
         key, title = "folder", f"{folder}/"
+    elif parts:
+        title = _without_aside(title) or title  # The heading above has it, and the parts say more.
     path = posixpath.relpath(f"/{destination.path}", f"/{origin.base}")
     return wording(key, sample, path, title[:80], parts)
 
@@ -59,11 +61,15 @@ def subsection_titles(section: Passage, leaving: Collection[Passage]) -> list[st
     """Return the titles of the subsections, by which the agent can tell when it needs them."""
     subsections = (p for p in with_labels(section, leaving) if p.is_section and p.parent is section)
     shown: list[str] = []
-    for title in (re.sub(r"\s*[(（].*", "", each.title)[:60] for each in subsections):
+    for title in dict.fromkeys(_without_aside(each.title)[:60] for each in subsections):
         is_telling = title and topic_of(title) is not Topic.INTRODUCTION
         if is_telling and sum(map(len, shown)) < _LONGEST_LIST:
             shown.append(title)
     return shown
+
+
+def _without_aside(title: str) -> str:
+    return re.sub(r"\s*[(（].*", "", title)
 
 
 def _names_a_part(title: str) -> bool:

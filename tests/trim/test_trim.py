@@ -73,6 +73,12 @@ def test_reference_text_becomes_a_doc_and_the_figures_are_the_audits(tree):
     assert trim(tree)["moves"] == []
 
 
+def test_a_pointer_names_each_part_once_and_without_asides(tree):
+    parts = "".join(f"### {t}\n\n{facts(t, 6)}\n" for t in ("Bays (north)", "Bays (south)", "Vans"))
+    trim(tree.write({"CLAUDE.md": f"{TOP}## Glossary (abridged)\n\n{parts}"}))
+    assert "when a task involves Glossary (Bays, Vans).\n" in read("CLAUDE.md")
+
+
 def test_a_procedure_becomes_a_skill_that_is_listed(tree):
     plan = trim(tree.write({"CLAUDE.md": TOP + RELEASE}))
     assert targets(plan) == [".claude/skills/releasing/SKILL.md"]
