@@ -420,7 +420,7 @@ def test_an_edit_made_meanwhile_is_not_overwritten(tree, monkeypatch):
 
 def test_a_large_cut_is_a_warning_and_an_import_that_must_stay_is_advice(tree):
     rules = f"# Depot rules\n\nNever drop a bay.\n\n{facts('bay', 90)}"
-    text = f"{TOP}@docs/rules.md\n\n## Architecture\n\n{facts('hub', 90)}"
+    text = f"{TOP}@docs/rules.md\n\n## Glossary\n\n{facts('hub', 90)}"
     found = tree.write({"CLAUDE.md": text, "docs/rules.md": rules}).findings("movable-instruction")
     assert [(each["path"], each["level"]) for each in found] == [
         ("CLAUDE.md", "warning"),

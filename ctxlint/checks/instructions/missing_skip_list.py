@@ -68,6 +68,8 @@ def check_project(project: Project) -> Iterator[Problem]:
 
 def _weight(size: int, sort: Sort, least: int) -> float:
     """Generated code shares its names with the real code, so searches hit it most."""
+    if sort == "data":  # An agent samples a data set, and its searches for code miss it.
+        return 0
     # A small file floods nothing when it is read, and adds only its hits to a search.
     return size * (1 if sort == "generated" else 0.25) * (1 if size * 2 >= least else 0.5)
 

@@ -7,6 +7,7 @@ from ctxlint.agents.visible_files import document_at
 from ctxlint.cuts.move import SMALLEST, UNSCOPED_RULE, Kind, Move, Risk, describe
 from ctxlint.cuts.reading import reading_of
 from ctxlint.cuts.search import find_moves, rule_patterns
+from ctxlint.cuts.topics import Topic, topic_of
 from ctxlint.findings import Problem, Waste, quote
 from ctxlint.markdown import phrases
 from ctxlint.markdown.prompt_text import INSTRUCTION_KINDS, PromptText
@@ -28,7 +29,7 @@ def check_project(project: Project) -> Iterator[Problem]:
     limit = project.settings.threshold("movable-tokens")
     # No text has more tokens than bytes, so a short one needs no estimate.
     long = (move for move in moves if len(move.text.encode(errors="replace")) >= limit)
-    sizes = {move: estimate(move.text) for move in long if move.kind not in _DERIVABLE}
+    sizes = {move: estimate(move.text) for move in long if _may_warn(move)}
     largest = sorted(sizes, key=sizes.__getitem__, reverse=True)[:_MOST_WARNINGS]
     for move in moves:
         yield _of_move(move, is_warning=move in largest and sizes[move] >= limit)
@@ -49,6 +50,12 @@ def check_file(text: PromptText, project: Project) -> Iterator[Problem]:
                 "and an instruction only makes that likely.",
                 "Run it from a git hook or a Claude Code hook, and delete the line.",
             )
+
+
+def _may_warn(move: Move) -> bool:
+    # Owners put an account of the architecture at launch on purpose.
+    is_orientation = move.kind is Kind.REFERENCE and topic_of(move.title) is Topic.ARCHITECTURE
+    return move.kind not in _DERIVABLE and not is_orientation
 
 
 def _of_move(move: Move, is_warning: bool) -> Problem:

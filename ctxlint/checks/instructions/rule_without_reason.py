@@ -15,7 +15,8 @@ from ctxlint.project.settings import Settings
 
 KINDS = INSTRUCTION_KINDS
 _GAIN = "so that the agent can judge the cases that it does not name"
-_CHECKLIST = 40  # Bare rules in one file. So many are a linter's list, which nobody will annotate.
+_CHECKLIST = 10  # Bare rules in one file. So many are terse by choice, and will stay so.
+_MOST_WEIGHED = 40  # Items of one list.
 
 
 class _BareRule(NamedTuple):
@@ -85,7 +86,7 @@ def _list_of_rules(label: Sentence, items: list[Block]) -> Iterator[_BareRule]:
     rules = [found[0] for item in unexplained if (found := sentences(document, item))]
     if not rules:
         return
-    weightiest = max(rules[:_CHECKLIST], key=lambda rule: rule_weight(rule, label))
+    weightiest = max(rules[:_MOST_WEIGHED], key=lambda rule: rule_weight(rule, label))
     problem = Problem(
         label.span(),
         f"{quote(label.words)} lists {plural(len(rules), 'hard rule')} with no reason, "
