@@ -2,9 +2,6 @@
 
 SHOUT = "CRITICAL: YOU MUST run the linter before you commit.\n"
 CALM = "Run the linter before you commit.\n"
-# A warning that has a fix, and what the fix leaves.
-PREFIXED = "CRITICAL: ALWAYS run the linter before you commit.\n"
-UNPREFIXED = "ALWAYS run the linter before you commit.\n"
 DEAD_IMPORT = "@docs/gone.md\n"
 KEY = "sk-ant-" + "api03-" + "Zq8vR2mX7kLp4Tn9Wb3YcH6dJf5Gs1AeUo0iNxVt" * 2 + "Qw7Er4Ty2Ui9OAA"
 STABLE_HELPER = 'def greeting():\n    return "You help the customers of a shop."\n'

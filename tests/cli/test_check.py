@@ -7,7 +7,7 @@ import unicodedata
 from pathlib import Path
 
 import pytest
-from samples import CALLER, CALM, CLOCK_HELPER, DEAD_IMPORT, KEY, PREFIXED, SHOUT
+from samples import CALLER, CALM, CLOCK_HELPER, DEAD_IMPORT, KEY, SHOUT
 
 from ctxlint.agents.texts import prompt_texts
 from ctxlint.checks.instructions import aggressive_phrasing
@@ -197,7 +197,7 @@ def test_a_name_in_another_case_or_in_nfd_means_the_file_that_git_lists(tree, ty
 
 def test_user_adds_personal_files(tree):
     (Path.home() / ".claude").mkdir()
-    (Path.home() / ".claude/CLAUDE.md").write_text(f"{PREFIXED}\nSend {KEY}\n")
+    (Path.home() / ".claude/CLAUDE.md").write_text(f"CRITICAL: {CALM}\nSend {KEY}\n")
     tree.write({"CLAUDE.md": CALM})
     assert tree.run("check").status == 0
     for output in ("text", "json", "sarif", "github"):

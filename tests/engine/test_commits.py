@@ -6,16 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from samples import (
-    CALLER,
-    CALM,
-    CLOCK_HELPER,
-    DEAD_IMPORT,
-    PREFIXED,
-    SHOUT,
-    STABLE_HELPER,
-    long_instructions,
-)
+from samples import CALLER, CALM, CLOCK_HELPER, DEAD_IMPORT, SHOUT, STABLE_HELPER, long_instructions
 
 from ctxlint.checks.instructions import aggressive_phrasing
 from ctxlint.engine.running import signature
@@ -102,7 +93,7 @@ def test_a_named_file_that_is_not_staged_is_taken_as_it_is(tree):
 
 
 def test_a_fix_leaves_a_file_alone_that_has_changes_which_are_not_staged(tree):
-    tree.write({"a.txt": ""}).commit().write({"CLAUDE.md": PREFIXED}).git("add", "-A")
+    tree.write({"a.txt": ""}).commit().write({"CLAUDE.md": f"CRITICAL: {CALM}"}).git("add", "-A")
     outcome = hook(tree.write({"CLAUDE.md": "Mine.\n"}), "--fix", "--unsafe-fixes")
     assert ("not staged" in outcome.err, Path("CLAUDE.md").read_text()) == (True, "Mine.\n")
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from samples import KEY, PREFIXED, UNPREFIXED
+from samples import CALM, KEY
 
 from ctxlint.engine.fixing import fix, write_fixes
 from ctxlint.engine.splicing import splice
@@ -14,11 +14,12 @@ from ctxlint.findings import Edit, Finding, Fix, Problem
 from ctxlint.project.opening import open_project
 from ctxlint.source import Source, Span
 
+PREFIXED = f"CRITICAL: {CALM}"
 LINE_ENDS = st.sampled_from(["\n", "\r\n"])
 BOMS = st.sampled_from(["", "\ufeff"])
 # Each line, and what the fixes make of it.
 MARKDOWN = {
-    f"- {PREFIXED.strip()}": f"- {UNPREFIXED.strip()}",
+    f"- {PREFIXED.strip()}": f"- {CALM.strip()}",
     "@규칙.md": "@./규칙.md",
     "- 배송은 이틀 걸립니다. 🚚\t ": None,
     "Parcels leave at noon.\x0c\u2028": None,
@@ -65,7 +66,7 @@ def test_unsafe_fixes_are_asked_for_and_the_mode_and_links_stay(tree):
     tree.run("check", "--fix")
     assert Path("AGENTS.md").read_text() == PREFIXED
     assert "Fixed 1 finding in 1 file" in tree.run("check", "--fix", "--unsafe-fixes").err
-    assert Path("AGENTS.md").read_text() == UNPREFIXED
+    assert Path("AGENTS.md").read_text() == CALM
     assert (Path("AGENTS.md").stat().st_mode & 0o777, Path("CLAUDE.md").is_symlink()) == (
         0o640,
         True,
@@ -74,7 +75,7 @@ def test_unsafe_fixes_are_asked_for_and_the_mode_and_links_stay(tree):
 
 def test_diff_shows_the_edits_and_writes_nothing(tree):
     outcome = tree.write({"CLAUDE.md": PREFIXED}).run("check", "--diff", "--unsafe-fixes")
-    assert outcome.out == f"--- a/CLAUDE.md\n+++ b/CLAUDE.md\n@@ -1 +1 @@\n-{PREFIXED}+{UNPREFIXED}"
+    assert outcome.out == f"--- a/CLAUDE.md\n+++ b/CLAUDE.md\n@@ -1 +1 @@\n-{PREFIXED}+{CALM}"
     assert (outcome.status, Path("CLAUDE.md").read_text()) == (1, PREFIXED)
 
 
@@ -150,7 +151,7 @@ def test_the_owner_stays(tree):
     os.chown("CLAUDE.md", 1234, 5678)
     tree.run("check", "--fix", "--unsafe-fixes")
     status = os.stat("CLAUDE.md")
-    assert (status.st_uid, status.st_gid, Path("CLAUDE.md").read_text()) == (1234, 5678, UNPREFIXED)
+    assert (status.st_uid, status.st_gid, Path("CLAUDE.md").read_text()) == (1234, 5678, CALM)
 
 
 def test_a_file_that_windows_has_open_elsewhere_is_written_in_place(tree, monkeypatch):
@@ -159,7 +160,7 @@ def test_a_file_that_windows_has_open_elsewhere_is_written_in_place(tree, monkey
 
     monkeypatch.setattr(Path, "replace", refuse)
     tree.write({"CLAUDE.md": PREFIXED}).run("check", "--fix", "--unsafe-fixes", "--no-cache")
-    assert (Path("CLAUDE.md").read_text(), os.listdir()) == (UNPREFIXED, ["CLAUDE.md"])
+    assert (Path("CLAUDE.md").read_text(), os.listdir()) == (CALM, ["CLAUDE.md"])
 
 
 def test_a_fix_never_writes_the_mask_over_a_credential(tree):

@@ -1,5 +1,5 @@
 import pytest
-from samples import CALLER, CALM, CLOCK_HELPER, DEAD_IMPORT, PREFIXED, SHOUT, UNPREFIXED
+from samples import CALLER, CALM, CLOCK_HELPER, DEAD_IMPORT, SHOUT
 
 WAYS = [[], ["svc"], ["svc/CLAUDE.md"], ["CLAUDE.md", "svc/CLAUDE.md"], ["--hook", "svc/CLAUDE.md"]]
 
@@ -40,8 +40,8 @@ def test_a_flow_out_of_it_is_still_found(tree):
 
 
 def test_its_files_are_fixed_from_outside(monorepo):
-    monorepo.write({"svc/CLAUDE.md": PREFIXED}).run("check", "--fix", "--unsafe-fixes")
-    assert (monorepo.root / "svc/CLAUDE.md").read_text() == UNPREFIXED
+    monorepo.write({"svc/CLAUDE.md": f"CRITICAL: {CALM}"}).run("check", "--fix", "--unsafe-fixes")
+    assert (monorepo.root / "svc/CLAUDE.md").read_text() == CALM
 
 
 def test_a_comment_makes_no_project(tree):

@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 SHOUT = "CRITICAL: NEVER restart the queue!!\n"
-THREAT = "Only read, or you will be fired.\n"
 LINK = {".claude/skills/labels": Path("../../.agents/skills/labels")}
 
 
@@ -67,8 +66,7 @@ def test_a_reason_in_the_heading_counts(tree, heading, count):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("CRITICAL: Run the tests.", ["info"]),
-        ("CRITICAL: ALWAYS run the tests.", ["warning"]),
+        ("CRITICAL: Run the tests.", ["warning"]),
         ("Run the tests, or you will be fired.", ["warning"]),
         ("NEVER skip the tests!!", ["warning"]),
         ("NEVER skip the tests, no exceptions.", ["warning"]),
@@ -76,7 +74,7 @@ def test_a_reason_in_the_heading_counts(tree, heading, count):
         ("ALWAYS test, NEVER guess, and ONLY then commit.", ["warning"]),
         ("IMPORTANT: NEVER skip the tests.", ["info"]),
         ("IMPORTANT: Run the tests.", ["info"]),
-        ("IMPORTANT: Test.\n\n" * 5, ["info"] * 5),
+        ("IMPORTANT: Test.\n\n" * 5, ["warning"] * 5),
         ("## Testing (CRITICAL)", ["info"]),
         ("ALWAYS test and NEVER guess.", ["info"]),
         ("You MUST run the tests. You MAY lint.", ["info"]),
@@ -84,7 +82,7 @@ def test_a_reason_in_the_heading_counts(tree, heading, count):
         ("A worker MUST lock. It SHOULD batch.", []),
     ],
 )
-def test_only_threats_and_stacked_emphasis_warn(tree, text, expected):
+def test_only_banners_threats_and_stacked_emphasis_warn(tree, text, expected):
     assert levels(tree, "aggressive-phrasing", {"CLAUDE.md": f"{text}\n"}) == expected
 
 
@@ -121,7 +119,7 @@ def test_what_a_tool_wrote_is_neither_warned_of_nor_fixed(tree, template, level)
     ],
 )
 def test_an_installed_skill_is_not_the_owners(tree, files, level):
-    files = files | {".claude/skills/labels/SKILL.md": skill("Label utilities.", THREAT * 700)}
+    files = files | {".claude/skills/labels/SKILL.md": skill("Label utilities.", SHOUT * 700)}
     for rule in ("aggressive-phrasing", "skill-missing-trigger", "oversize-skill"):
         assert max(levels(tree, rule, files)) == level  # "warning" sorts after "info".
 
@@ -140,7 +138,7 @@ def test_an_installed_skill_is_not_the_owners(tree, files, level):
 def test_a_linked_or_signed_skill_is_installed_unless_it_names_our_files(
     tree, header, is_linked, named, level
 ):
-    text = f"---\nname: labels\ndescription: Labels.\n{header}---\n{THREAT}\nSee `{named}`.\n"
+    text = f"---\nname: labels\ndescription: Labels.\n{header}---\n{SHOUT}\nSee `{named}`.\n"
     tree.write({".agents/skills/labels/SKILL.md": text, "src/labels.py": ""})
     assert levels(tree, "aggressive-phrasing", LINK if is_linked else {}) == [level]
 
@@ -153,7 +151,7 @@ def test_a_linked_skills_own_agents_md_is_no_instruction_file(tree):
 
 @pytest.mark.parametrize(("home", "level"), [(".specify", "info"), ("specs", "warning")])
 def test_a_kit_owns_the_commands_that_bear_its_name(tree, home, level):
-    files = {".claude/commands/speckit.plan.md": THREAT, f"{home}/a.txt": ""}
+    files = {".claude/commands/speckit.plan.md": SHOUT, f"{home}/a.txt": ""}
     assert levels(tree, "aggressive-phrasing", files) == [level]
 
 
@@ -218,13 +216,20 @@ def test_short_bullets_are_separate_facts_if_they_share_no_subject(tree, items, 
 @pytest.mark.parametrize(
     ("body", "expected"),
     [
-        (SHOUT, ["info"]),
-        (THREAT, ["warning"]),
+        ("CRITICAL: Only read.\n", ["info"]),
+        ("CRITICAL: YOU MUST only read.\n", ["warning"]),
+        ("CRITICAL: Only read.\n\nCRITICAL: Be brief.\n", ["warning", "info"]),
     ],
 )
-def test_a_skill_may_shout_but_not_threaten(tree, body, expected):
+def test_a_skill_may_have_one_banner(tree, body, expected):
     files = {".claude/skills/labels/SKILL.md": skill("Use when printing.", body)}
     assert levels(tree, "aggressive-phrasing", files) == expected
+
+
+def test_banners_in_headings_make_one_warning(tree):
+    tree.write({"CLAUDE.md": "## CRITICAL: Tests\n## CRITICAL: Lint\n## CRITICAL: Build\n"})
+    (warning,) = (f for f in tree.findings("aggressive-phrasing") if f["level"] == "warning")
+    assert [span["line"] for span in (warning, *warning["related"])] == [1, 2, 3]
 
 
 @pytest.mark.parametrize(("path", "level"), [("generated/a.py", "warning"), ("data/a.csv", "info")])
@@ -249,12 +254,10 @@ def test_long_descriptions_make_one_warning_when_they_add_up(tree, count, expect
     assert sorted(levels(tree, "long-description", files)) == expected
 
 
-def test_a_banner_that_is_info_is_fixed_only_with_all(tree):
-    path, fix = tree.root / "CLAUDE.md", ("check", "--fix", "--unsafe-fixes")
-    tree.write({"CLAUDE.md": "CRITICAL: Only read.\n"}).run(*fix)
-    assert path.read_text() == "CRITICAL: Only read.\n"
-    tree.run(*fix, "--all")
-    assert path.read_text() == "Only read.\n"
+def test_the_one_warning_of_a_skill_fixes_all_its_banners(tree):
+    path, body = ".claude/skills/labels/SKILL.md", "CRITICAL: Only read.\n\nCRITICAL: Be brief.\n"
+    tree.write({path: skill("Use when printing.", body)}).run("check", "--fix", "--unsafe-fixes")
+    assert (tree.root / path).read_text().endswith("---\nOnly read.\n\nBe brief.\n")
 
 
 @pytest.mark.parametrize(
