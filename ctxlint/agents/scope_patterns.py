@@ -53,6 +53,18 @@ def matches_any(pattern: str, listing: str) -> bool:
     return False
 
 
+def may_match_under(pattern: str, folder: str) -> bool:
+    """Tell whether a pattern could match something in a folder whose files are not known."""
+    if "/" not in pattern.rstrip("/"):  # It matches at any depth.
+        return True
+    for wanted, name in zip(pattern.strip("/").split("/"), folder.split("/"), strict=False):
+        if wanted == "**":
+            break
+        if not line_pattern(wanted).fullmatch(name):
+            return False
+    return True
+
+
 def scope_of(paths: Any) -> tuple[str, ...]:
     """Return the patterns of a `paths:` value. With none, the file is not scoped."""
     patterns = [

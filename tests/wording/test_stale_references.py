@@ -32,10 +32,17 @@ def test_a_path_that_is_gone_is_found(tree, text, stale):
         "Name the branch `docs/typo`.\n",
         'Write "The loop in `src/api/x1.py` never ends", not "It is slow".\n',
         "Suggest `src/api/zones.py` in reviews.\n",
+        "1. Write the safety tests (`src/api/test_safety.py`)\n",
+        "See `src/[name]/app.py`.\n",
     ],
 )
 def test_a_path_that_is_not_claimed_to_exist_is_quiet(tree, text):
     assert messages(tree, CODE | {"CLAUDE.md": text}) == []
+
+
+def test_a_routes_folder_is_no_placeholder(tree):
+    files = {"CLAUDE.md": "See `src/[id]/page.tsx`.\n", "src/[id]/route.ts": ""}
+    assert "page.tsx" in messages(tree, CODE | files)[0]
 
 
 @pytest.mark.parametrize(

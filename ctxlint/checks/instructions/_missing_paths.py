@@ -23,6 +23,7 @@ PLACEHOLDER = lazy_regex(
     r"|Xxx|(?:\A|[/_-])(?:[Mm]y|[Yy]our|[Ss]ome)(?:[A-Z_-])|(?:[_-]|tool|file|module)name\b|[a-z]Name(?:Here)?\b"
     r"|(?:\A|[/_])(?:file(?:name)?|name|example|specific\w*|feature|x|new[-_]\w+)[./]"
 )
+_BRACKETED = lazy_regex(r"(?<![^/])\[[\w-]+\](?=/)")
 _BUNDLED = ("references", "reference", "scripts", "assets", "templates", "resources", "examples")
 # Folders that any project keeps its own work in, so that a path there is not another's.
 _USUAL_TOPS = frozenset(
@@ -73,7 +74,7 @@ class TextPaths:
                 known[key] = self._exists(*key)
             if known[key]:
                 self.present.append(reference)
-            elif not PLACEHOLDER.search(reference.path):
+            elif not self._is_placeholder(reference.path):
                 self.missing.setdefault(without_dots(reference.path), []).append(reference)
 
     def stale(self) -> Iterator[list[PathReference]]:
@@ -109,6 +110,11 @@ class TextPaths:
             return _leads_somewhere(self.index, self.bases, path)
         tail = without_dots(path)
         return not tail or self.index.has(tail) or self.index.has_tail(tail)
+
+    def _is_placeholder(self, path: str) -> bool:
+        """`[id]` is a route's folder where the project has one so named, and otherwise a blank."""
+        blanks = (each for each in _BRACKETED.findall(path) if not self.index.named(each))
+        return bool(PLACEHOLDER.search(path)) or any(blanks)
 
     def _may_be_ours(self, reference: PathReference) -> bool:
         """Judge by the path and the project alone, without reading the text around it."""

@@ -1,4 +1,5 @@
 import os
+import posixpath
 import re
 from collections.abc import Iterator
 from unicodedata import normalize
@@ -7,7 +8,7 @@ from ctxlint.agents.catalog import PlacedFile, catalog, paths_under
 from ctxlint.agents.client_facts import facts
 from ctxlint.agents.instructions import LoadedFile
 from ctxlint.agents.launch import claude_files
-from ctxlint.agents.scope_patterns import matches_any, scope_of, written_patterns
+from ctxlint.agents.scope_patterns import matches_any, may_match_under, scope_of, written_patterns
 from ctxlint.agents.texts import text_at
 from ctxlint.checks.loading._headers import displaced_header, fix_by_renaming, without_comment
 from ctxlint.findings import Edit, Fix, Problem, Waste, quote
@@ -64,7 +65,7 @@ def _of(placed: PlacedFile, text: PromptText, project: Project) -> Iterator[Prob
         yield from _of_editor(placed, text, project)
     elif "paths" in header.written and scope_of(header.fields.get("paths")):
         patterns = written_patterns(header.fields["paths"])
-        for problem in _never(text, "paths", patterns, _listing(project, placed.folder)):
+        for problem in _never(text, "paths", patterns, project, placed.folder):
             # A personal rule is for other projects too, which may have the files.
             if problem.level != "warning" or not os.path.isabs(placed.path):
                 yield problem
@@ -84,7 +85,7 @@ def _of_editor(placed: PlacedFile, text: PromptText, project: Project) -> Iterat
     if scope_of(globs):
         # How they treat `./` is not documented, so it is taken as meant.
         patterns = [glob.removeprefix("./") for glob in globs]
-        for problem in _never(text, key, patterns, _listing(project, placed.folder)):
+        for problem in _never(text, key, patterns, project, placed.folder):
             yield problem._replace(level="warning", fix=None)
     elif not globs and not header.written.get("description", _NO_FIELD).written.strip("\"'"):
         other = next((name for name in ("paths", *_OTHER_KEYS) if name in header.written), key)
@@ -152,8 +153,10 @@ def _quoted_item(item: re.Match[str]) -> str:
     return quoted(pattern) + item[0][len(pattern) :]
 
 
-def _never(text: PromptText, key: str, patterns: list[str], listing: str) -> Iterator[Problem]:
-    header = text.document.header
+def _never(
+    text: PromptText, key: str, patterns: list[str], project: Project, folder: str
+) -> Iterator[Problem]:
+    header, listing = text.document.header, _listing(project, folder)
 
     def matches(pattern: object) -> bool:
         wanted = (each for each in scope_of(pattern) if not each.startswith("!"))
@@ -186,7 +189,7 @@ def _never(text: PromptText, key: str, patterns: list[str], listing: str) -> Ite
             f"Write {quote(mended)}.",
             fix=fix,
         )
-    if is_dead and not slips:
+    if is_dead and not slips and not _may_match_in_a_submodule(unmatched, project, folder):
         is_impossible = not unmatched or all(
             re.match(r"[A-Z]:|~|/(?:Users|home)/|\[", p) for p in unmatched
         )
@@ -197,6 +200,19 @@ def _never(text: PromptText, key: str, patterns: list[str], listing: str) -> Ite
             level=None if is_impossible else "warning",
             involves=tuple(re.sub(r"/?[^/]*[*{\[].*", "", each).strip("/") for each in unmatched),
         )
+
+
+def _may_match_in_a_submodule(patterns: list[str], project: Project, folder: str) -> bool:
+    """A submodule's files are not listed, so any pattern that can reach into one may be right."""
+    prefix = posixpath.join(folder, "")
+    submodules = [
+        each.removeprefix(prefix) for each in project.listing.submodules if each.startswith(prefix)
+    ]
+    return any(
+        may_match_under(pattern, submodule)
+        for pattern in scope_of(patterns)
+        for submodule in submodules
+    )
 
 
 @per_project
