@@ -49,6 +49,10 @@ class Passage:
     def is_section(self) -> bool:
         return self.shape in (Shape.FILE, Shape.HEADING)
 
+    @property
+    def is_prose(self) -> bool:
+        return self.shape is Shape.TEXT and self.blocks[-1].kind == "paragraph"
+
     def walk(self) -> Iterator[Passage]:
         """Yield this passage and all that stand under it, in the order of the file."""
         yield self
@@ -175,8 +179,8 @@ def _continues(text: str, before: Passage, shape: Shape, block: Block) -> bool:
 
 def _is_label(text: str, passage: Passage) -> bool:
     last = passage.blocks[-1]
-    is_plain = passage.shape is Shape.TEXT and last.kind == "paragraph"
-    return is_plain and bool(_LABEL.fullmatch(text[max(last.start, last.end - 200) : last.end]))
+    ending = text[max(last.start, last.end - 200) : last.end]
+    return passage.is_prose and bool(_LABEL.fullmatch(ending))
 
 
 def _title(text: str, heading: Block) -> str:

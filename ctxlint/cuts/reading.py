@@ -27,7 +27,7 @@ _BUILD_COMMAND = lazy_regex(
 _WARNING_SIGNS = ("❌", "🚫", "⛔", "🚨", "⚠")
 MOSTLY_ORDERS = 0.25  # A share of a text. Below it, the text describes.
 _SAMPLE = 300  # Blocks, which tell the share well enough.
-_CRUMB = 60  # Tokens. Less is not worth parting from the rules beside it.
+_SHORT_PROSE = 120  # Tokens.
 _GUIDING = (*OCCASIONS, Topic.GIT, Topic.SUBJECT, Topic.CONVENTIONS)
 _BOLD_SENTENCE = lazy_regex(r"\*\*(?:[^*\s]+ ){3,20}[^*\s]+[.!]\*\*")
 _URL = lazy_regex(r"https?://\S+")
@@ -63,10 +63,10 @@ class Reading:
             for command in _BUILD_COMMAND.findall(self.whole_text(section))
         }
 
-    def free_passages(
+    def staying_passages(
         self, passages: Iterable[Passage], known_commands: Collection[str], topic: Topic | None
     ) -> Iterator[Passage]:
-        """Yield what may leave a section on this topic, but for its headings and lead-ins."""
+        """Yield what has to stay of a section on this topic, each with all that is under it."""
         for passage in passages:
             if passage.is_section:
                 stays = (
@@ -76,12 +76,10 @@ class Reading:
                 )
             else:
                 stays = self._stays(passage, known_commands, topic)
-            if not stays and (passage.is_section or passage.children):
-                free = list(self.free_passages(passage.children, known_commands, topic))
-                if self.size(free) >= _CRUMB or not any(map(self.is_hard_rule, passage.children)):
-                    yield from free
-            elif not stays:
+            if stays:
                 yield passage
+            else:
+                yield from self.staying_passages(passage.children, known_commands, topic)
 
     def is_hard_rule(self, passage: Passage, has_occasion: bool = False) -> bool:
         """In a text for one occasion, such as a release, a calm "must" is one of its steps."""
@@ -94,6 +92,9 @@ class Reading:
         """If it does, the rest of the section tells how to keep that rule."""
         first = section.children[:1]
         return any(each.shape is Shape.TEXT and self.is_hard_rule(each) for each in first)
+
+    def is_short_prose(self, passage: Passage) -> bool:
+        return passage.is_prose and self.size([passage]) < _SHORT_PROSE
 
     def directive_share(self, passages: Iterable[Passage]) -> float:
         """Return how much of the passages, from 0 to 1, tells the agent what to do."""
@@ -169,9 +170,7 @@ class Reading:
         first = next((each for each in self.root.walk() if each.level > 1 and each.children), None)
         if not first or topic_of(first.title) not in (None, Topic.ARCHITECTURE):
             return None
-        opening = first.children[0]
-        is_prose = opening.shape is Shape.TEXT and opening.blocks[-1].kind == "paragraph"
-        return opening if is_prose and self.size([opening]) < 2 * _CRUMB else None
+        return first.children[0] if self.is_short_prose(first.children[0]) else None
 
     @cached_property
     def _is_foreign(self) -> bool:
@@ -199,6 +198,8 @@ class Reading:
 def _keeps_its_text(title: str, above: Topic | None) -> bool:
     """Tell whether a subsection stays when the section above it moves."""
     topic = topic_of(title)
+    if phrases.has("cut-occasion", title):  # Without it, the agent cannot tell when to read on.
+        return True
     if above is Topic.TASK:  # A task has an overview and a workflow of its own.
         return topic in (Topic.BINDING, Topic.COMMANDS)
     is_ruling = topic is Topic.CONVENTIONS or phrases.has("cut-ruling", title)

@@ -24,8 +24,7 @@ from ctxlint.tokens.estimate import estimate
 
 _LONGEST = 500_000  # Characters. A longer file is data, and would take many seconds to read.
 _INSTRUCTION_FILE = lazy_regex(r"(?:^|/)(?:CLAUDE|AGENTS|GEMINI)[\w.]*\.md$")
-# Written for people too, so it is never taken apart.
-_FOR_PEOPLE = lazy_regex(r"(?i)(?:^|/)(?:readme|contributing|changelog|architecture|design)\.md$")
+_MANUAL = lazy_regex(r"(?i)(?:^|/)(?:readme|contributing|changelog|architecture|design)\.md$")
 _LOOKED_UP = (
     Topic.HISTORY,
     Topic.TROUBLE,
@@ -59,9 +58,10 @@ def find_moves(started: AgentLaunch, riskiest: Risk) -> list[Move]:
             whole = _with_paths(project, reading, origin)
         if whole and whole.risk <= riskiest:
             moves.append(whole)
-        elif not whole and path.endswith(".md") and not _is_for_people(entry, reading):
-            finder = SectionFinder(project, reading, origin, destinations, commands, riskiest)
-            moves += finder.moves(has_one_subject)
+        elif not whole and path.endswith(".md") and not _is_for_people(entry):
+            moves += SectionFinder(
+                project, reading, origin, destinations, commands, riskiest, has_one_subject
+            ).moves()
     return sorted(
         moves, key=lambda move: (move.risk, move.kind, -len(move.text.encode(errors="replace")))
     )
@@ -99,11 +99,10 @@ def _is_ours(project: Project, entry: Entry) -> bool:
     )
 
 
-def _is_for_people(entry: Entry, reading: Reading) -> bool:
+def _is_for_people(entry: Entry) -> bool:
+    """An import from outside the agents' own folders leaves the launch whole or not at all."""
     is_for_agents = entry.path.startswith(".") or _INSTRUCTION_FILE.search(entry.path)
-    if entry.layer != "import" or is_for_agents:
-        return False
-    return bool(_FOR_PEOPLE.search(entry.path)) or topic_of(_title_of(reading)) in _LOOKED_UP
+    return entry.layer == "import" and not is_for_agents
 
 
 def _with_paths(project: Project, reading: Reading, origin: Origin) -> Move | None:
@@ -136,7 +135,7 @@ def _without_import(
     kind: Kind | None
     if not entry.path.endswith((".md", ".txt", ".rst")):
         kind = Kind.IMPORT
-    elif topic in _LOOKED_UP or _FOR_PEOPLE.search(entry.path):
+    elif topic in _LOOKED_UP or _MANUAL.search(entry.path):
         kind = Kind.IMPORT if _may_go_whole(reading, has_occasion=True) else None
     elif topic in (None, Topic.TESTS, Topic.SUBJECT, Topic.COMMITS):
         is_plain = _may_go_whole(reading, has_occasion=False)

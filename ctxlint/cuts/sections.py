@@ -2,13 +2,14 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
+from ctxlint.cuts.cohesion import divides_a_list, free_passages, is_step
 from ctxlint.cuts.destinations import Destination, Destinations, Origin
 from ctxlint.cuts.move import SMALLEST, Kind, Move, Risk
 from ctxlint.cuts.outline import Passage, Shape, departing, last_line
-from ctxlint.cuts.pointers import pointer, subsection_titles, wording
+from ctxlint.cuts.pointers import Subject, pointer, subject_of, wording
 from ctxlint.cuts.reading import MOSTLY_ORDERS, Reading
 from ctxlint.cuts.scopes import folder_of, folder_patterns, language_patterns, source_patterns
-from ctxlint.cuts.topics import EVERYDAY, OCCASIONS, Topic, topic_of
+from ctxlint.cuts.topics import EVERYDAY, OCCASIONS, PROCEDURES, Topic, topic_of
 from ctxlint.lazy_regex import lazy_regex
 from ctxlint.markdown import phrases
 from ctxlint.project.files import Project
@@ -54,16 +55,17 @@ class SectionFinder:
         destinations: Destinations,
         known_commands: Collection[str],
         riskiest: Risk,
+        has_one_subject: bool,
     ) -> None:
         self.project, self.reading, self.origin = project, reading, origin
         self.destinations, self.known_commands = destinations, known_commands
-        self.riskiest = riskiest
+        self.riskiest, self.has_one_subject = riskiest, has_one_subject
 
-    def moves(self, has_one_subject: bool) -> Iterator[Move]:
+    def moves(self) -> Iterator[Move]:
         """A rule or an import may go whole. CLAUDE.md's own title is only the project's name."""
         root = self.reading.root
         headings = [each for each in root.children if each.is_section]
-        if has_one_subject:
+        if self.has_one_subject:
             tops = headings or [root]
         elif headings and (headings[0].level == 1 or topic_of(headings[0].title) is None):
             tops = [*headings[0].children, *headings[1:]]
@@ -79,6 +81,8 @@ class SectionFinder:
         topic = topic_of(section.title)
         if topic is Topic.BINDING or reading.is_hard_rule(section):
             return
+        if is_step(reading, section, above) or phrases.has("cut-occasion", section.title):
+            return
         # Under "Commands" or "Communication", a title has to name something that is seldom needed.
         if topic is None or (above in (Topic.COMMANDS, Topic.CONDUCT) and topic not in _SELDOM):
             topic = above
@@ -90,15 +94,17 @@ class SectionFinder:
             inherited = Topic.CONDUCT  # What follows is how to keep that rule.
         apart: set[Passage] = set()
         move = None
-        if topic not in EVERYDAY and (
-            self.riskiest > Risk.SAFE or self._may_be_safe(section, topic)
-        ):
+        # With no title, a pointer would have nothing to name.
+        may_move = topic not in EVERYDAY and any(map(str.isalpha, section.title))
+        if may_move and (self.riskiest > Risk.SAFE or self._may_be_safe(section, topic)):
             is_large = reading.size(section.walk()) > _LARGEST
             apart = {each for each in subsections if self._stands_apart(each, topic, is_large)}
             move = self._move(section, topic, apart)
         yield from filter(None, [move])
         for subsection in subsections:
-            if subsection in apart or not move:
+            # A short part of a procedure means little without the rest.
+            is_scrap = topic in PROCEDURES and reading.size(subsection.walk()) <= _LONG
+            if subsection in apart or not (move or is_scrap):
                 yield from self._within(subsection, inherited)
 
     def _may_be_safe(self, section: Passage, topic: Topic | None) -> bool:
@@ -113,6 +119,8 @@ class SectionFinder:
 
     def _stands_apart(self, section: Passage, above: Topic | None, is_large: bool) -> bool:
         """A release procedure among the coding rules gets a file and a pointer of its own."""
+        if is_step(self.reading, section, above):
+            return False
         topic, size = topic_of(section.title), self.reading.size(section.walk())
         if is_large and size > _LONG and above is not Topic.CONVENTIONS:
             return True
@@ -122,11 +130,13 @@ class SectionFinder:
     def _move(self, section: Passage, topic: Topic | None, apart: set[Passage]) -> Move | None:
         reading, source = self.reading, self.reading.document.source
         own = [each for each in section.children if each not in apart]
-        leaving = tuple(reading.free_passages(own, self.known_commands, topic))
+        fixed = reading.staying_passages(own, self.known_commands, topic)
+        leaving = tuple(free_passages(reading, own, fixed, topic))
         gone = set(leaving)
         leaves = (p for each in own for p in each.walk() if not p.is_section and not p.children)
         staying = [passage for passage in leaves if passage not in gone]
-        if not self._is_worth_splitting(section, topic, leaving, staying):
+        rules = [each for each in staying if not _is_under_everyday_title(each, section)]
+        if not self._is_worth_splitting(section, topic, leaving, rules):
             return None
         body = "\n".join(map(reading.own_text, leaving))
         folder = None
@@ -135,12 +145,16 @@ class SectionFinder:
         kind = Kind.FOLDER if folder else self._kind(section, topic, leaving)
         if kind is None:
             return None
-        is_poor = _is_interwoven(section, staying) or reading.size(leaving) < SMALLEST
+        is_poor = (
+            _is_interwoven(rules)
+            or divides_a_list(leaving, staying)
+            or reading.size(leaving) < max(SMALLEST, reading.size(rules))
+        )
         risk = Risk.LAST_RESORT if is_poor else kind.risk
         if risk > self.riskiest:
             return None
-        parts = subsection_titles(section, leaving)
-        destination = self._destination(kind, section.title, parts, body, folder)
+        subject = subject_of(section, leaving, self.has_one_subject)
+        destination = self._destination(kind, subject, body, folder)
         if destination is None:
             return None
         first = section.stop if section.shape is Shape.FILE else section.start
@@ -152,7 +166,7 @@ class SectionFinder:
             section.title,
             destination,
             "\n".join(map(reading.own_text, departing(section, leaving))),
-            pointer(reading.text, self.origin, section.title, parts, destination, folder),
+            pointer(reading.text, self.origin, subject, destination, folder),
             section,
             leaving,
             sum(passage.shape is not Shape.COMMENT for passage in staying),
@@ -163,13 +177,15 @@ class SectionFinder:
         section: Passage,
         topic: Topic | None,
         leaving: Sequence[Passage],
-        staying: list[Passage],
+        rules: list[Passage],
     ) -> bool:
         """Where much of a section binds, or it opens with a rule, the rest explains the rules."""
         reading, size = self.reading, self.reading.size(leaving)
         if size < (_TINY if topic in OCCASIONS else SMALLEST):
             return False
-        ruling = reading.size(p for p in staying if not _is_under_everyday_title(p, section))
+        ruling = reading.size(rules)
+        if topic in PROCEDURES:
+            return size >= ruling
         if topic:
             return size * 3 >= ruling
         return size >= ruling and (size > _LONG or not reading.opens_with_a_rule(section))
@@ -204,16 +220,16 @@ class SectionFinder:
         return Kind.OTHER if is_technical or is_long_file else None
 
     def _destination(
-        self, kind: Kind, title: str, parts: list[str], body: str, folder: str | None
+        self, kind: Kind, subject: Subject, body: str, folder: str | None
     ) -> Destination | None:
-        offer, origin = self.destinations, self.origin
+        offer, origin, title = self.destinations, self.origin, subject.title
         if folder:
             best = offer.rule(origin, title, folder_patterns(folder))
             best = best or offer.nested(origin, folder)
         elif kind is Kind.CONVENTIONS:
             best = offer.rule(origin, title, source_patterns(self.project))
         elif kind is Kind.PROCEDURE and _has_steps(body):
-            description = wording("skill", self.reading.text, "", title, parts)
+            description = wording("skill", self.reading.text, "", subject.name, subject.parts)
             best = offer.skill(origin, title, description, body)
         elif kind is Kind.GUIDANCE:
             best = offer.rule(origin, title, language_patterns(self.project, title))
@@ -227,10 +243,9 @@ def _has_steps(text: str) -> bool:
     return len(_NUMBERED.findall(text)) >= 3 and len(_DONE.findall(text)) < 3
 
 
-def _is_interwoven(section: Passage, staying: list[Passage]) -> bool:
+def _is_interwoven(rules: list[Passage]) -> bool:
     """Tell whether rules run all through a section, so that moving the rest leaves it in shreds."""
-    homes = {each.parent for each in staying if not _is_under_everyday_title(each, section)}
-    return len(homes) >= _MANY_PLACES
+    return len({each.parent for each in rules}) >= _MANY_PLACES
 
 
 def _is_under_everyday_title(passage: Passage, section: Passage) -> bool:

@@ -32,6 +32,8 @@ class Topic(Enum):
 EVERYDAY = frozenset({Topic.BINDING, Topic.COMMANDS, Topic.CONDUCT, Topic.INTRODUCTION})
 # What is needed at a moment that the agent can tell.
 OCCASIONS = frozenset({Topic.TASK, Topic.TESTS, Topic.COMMITS, Topic.TROUBLE})
+# What is followed step by step.
+PROCEDURES = frozenset({Topic.TASK, Topic.TROUBLE})
 
 
 @cache

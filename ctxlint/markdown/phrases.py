@@ -29,6 +29,7 @@ class _Header(NamedTuple):
 
     script: str
     whole_words: bool = False
+    borrows: str = ""  # A language whose script this one is written in too.
 
 
 class Hit(NamedTuple):
@@ -45,6 +46,7 @@ class Language:
         # Compared, not compiled: a class of 20,000 ideographs takes milliseconds to compile.
         self._ranges = [(low, high or low) for low, high in _RANGE.findall(self._header.script)]
         self.is_ascii = self._header.script.isascii()
+        self.borrows = self._header.borrows
 
     def has_letter(self, letter: str) -> bool:
         return any(low <= letter <= high for low, high in self._ranges)
@@ -113,10 +115,16 @@ def as_written(key: str, text: str) -> list[str]:
         return (present or [languages()[_REFERENCE]])[0].lists[key]
     counts = Counter(text[:_SAMPLE].lower())
 
+    def letters(language: Language) -> int:
+        return sum(count for letter, count in counts.items() if language.has_letter(letter))
+
     def share(language: Language) -> int:
+        own = letters(language)
+        borrowed = letters(languages()[language.borrows]) if language.borrows else 0
+        # Terse Japanese has more kanji than kana, while Chinese has kana only in a quotation.
+        own += borrowed if own * 10 > borrowed else 0
         # A text in another script is full of English names too, so its own letters count for more.
-        letters = sum(count for letter, count in counts.items() if language.has_letter(letter))
-        return letters * (1 if language.name == _REFERENCE else 5)
+        return own * (1 if language.name == _REFERENCE else 5)
 
     return max(present, key=share).lists[key]
 

@@ -2,6 +2,7 @@
 #
 # `script` holds the letters that show the language is present, as letters and ranges such as `a-z`.
 # With `whole-words`, an entry never starts or ends inside a word.
+# `borrows` names a language whose letters count as this one's too, where both scripts are present.
 script: a-z
 whole-words: true
 ---
@@ -395,6 +396,7 @@ reference-absent:
   - 'output(?:s| to| file| path)?:?(?: \w+){0,3} §'
   - '(?:writes?|written|writing|saves?|saved|appends?|appended|logs|logged|cop(?:y|ies|ied)|dumps?|exports?|download(?:s|ed)?|install(?:s|ed)?|cloned?|persist(?:s|ed)?|records?|recorded|cached)(?: [^ §]+){0,6} (?:to|into|as|under|at|in):? §'
   - '(?:writes?|saves?|adds?|adding|added)(?: an?| the)? §'
+  - '^(?:write|add)(?: [^ §]+){1,4} \( ?§'
   - 'gitignored?'
   - 'git-ignored'
   - 'untracked'
@@ -660,7 +662,7 @@ cut-invariant: [never, '(?:run|update|regenerate|rebuild) [^.]{0,80}(?:after|bef
 # A title that makes orders of whatever stands under it, however they are worded.
 cut-ruling: ['(?:rules?|guidelines?|polic(?:y|ies)|conventions?|standards?|protocol)']
 # Words of a title that do not narrow it to one part of the project.
-cut-filler: ['(?:overview|high.level|overall|system|project|code|codebase|core|key|technical|app|application|and|notes|patterns|guidelines|decisions|design|structure)']
+cut-filler: ['(?:overview|high.level|overall|system|project|code|codebase|core|key|technical|app|application|and|notes|patterns|guide|guidelines|decisions|design|structure)']
 # Plain text, some of which is in every hard rule. Only blocks that have it are read.
 cut-rule-cue: [after, before, whenever, never, not, "don['’]?t", 'no', must, "mustn['’]t", always, forbidden, prohibited, banned, mandatory, non-negotiable, critical, important, warning, caution, hard, required, only, ask]
 # Capitals that make a hard rule of whatever holds them.
@@ -678,13 +680,17 @@ cut-foreign-rule:
   - '(?:никогда|всегда|нельзя|запрещ|обязательн|долж|важно|только|(?<![а-я])не )'
 # A line that already sends the agent to another file on some occasion.
 cut-pointer: ['(?:read|review|consult) [^\n]{0,150} (?:before|when|first)', '(?:before|when) [^\n]{0,100}, (?:read|review|consult)', 'which loads with']
+# A title over the text that says when the rest applies.
+cut-occasion: ['^when (?:to|this|it|do|should)', '^(?:triggers?|activation)(?: conditions?| phrases?)?$', '(?:use|applies) when']
+# The start of a heading over one step of a procedure.
+cut-step: ['^\W*(?:step|phase|stage) ?(?:\d+|[a-z]|one|two|three)']
 # The start of a paragraph that goes on from the one before it.
 cut-continuation: ['^\W*(?:this|that|these|those|it|they|otherwise|instead|however|but|then|also|why|reason|because|exception|for example|example|the above)']
 # What is left where text has moved, and the description of a new skill.
 cut-wording:
   - 'history: Read `{path}` when you need to know what has been done or is planned.'
   - 'trouble: Read `{path}` when something fails and you do not know why{parts}.'
-  - 'layout: Read `{path}` when you need to find where something lives or belongs.'
+  - 'layout: Read `{path}` when you need to find where something lives or belongs{parts}.'
   - 'commits: Read `{path}` before you commit or open a pull request.'
   - 'git: Read `{path}` before you start a branch, commit or merge.'
   - 'tests: Read `{path}` before you write or change tests.'

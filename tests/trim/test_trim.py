@@ -136,12 +136,12 @@ def test_an_import_with_a_ban_stays_and_a_readme_is_not_taken_apart(tree):
 @pytest.mark.parametrize(
     "kept",
     [
-        "- Never restart the queue.\n",
-        "- Every handler must take a lease.\n",
-        "- 운영 DB에 직접 쓰지 마세요.\n",
-        "- 생성된 파일은 직접 수정하지 않는다.\n",
-        "- **Important for hubs**: each has a namespace of its own.\n",
-        "- Run `npm run build` to see it.\n",
+        "\nOn hubs:\n\n- Never restart the queue.\n",
+        "\nOn hubs:\n\n- Every handler must take a lease.\n",
+        "\nOn hubs:\n\n- 운영 DB에 직접 쓰지 마세요.\n",
+        "\nOn hubs:\n\n- 생성된 파일은 직접 수정하지 않는다.\n",
+        "\nOn hubs:\n\n- **Important for hubs**: each has a namespace of its own.\n",
+        "\nOn hubs:\n\n- Run `npm run build` to see it.\n",
         "\nDo not do this:\n\n```python\nqueue.restart()\n```\n",
         "\nNever restart the queue.\n\nThis drops every lease.\n",
         "\n**Never:**\n\n- restart the queue\n- drop a lease\n",
@@ -159,13 +159,6 @@ def test_what_every_task_may_need_stays(tree, kept):
     assert targets(trim(tree.write(files | {"zones.txt": "North\n"}))) == [DOC]
     assert kept.strip() in read("CLAUDE.md")
     assert read(DOC) == f"# Architecture\n\n{facts('router')}"
-
-
-def test_a_rule_that_stays_keeps_its_heading_and_lead_in(tree):
-    body = f"### Queues\n\nFor the queue:\n\n- Never restart it.\n{facts('queue')}"
-    trim(tree.write({"CLAUDE.md": f"{TOP}## Architecture\n\n{body}"}))
-    assert read("CLAUDE.md").endswith("### Queues\n\nFor the queue:\n\n- Never restart it.\n")
-    assert read(DOC) == f"# Architecture\n\n## Queues\n\nFor the queue:\n\n{facts('queue')}"
 
 
 @pytest.mark.parametrize("title", ["Commands", "Critical notes", "Communication", "주의 사항"])
@@ -341,7 +334,9 @@ def test_only_the_move_that_would_cause_a_warning_is_left_out(tree):
 
 
 def test_a_section_that_rules_run_all_through_is_a_last_resort(tree):
-    parts = "".join(f"### Hub {n}\n\n- Never drop it.\n{facts(n, 6)}\n" for n in range(5))
+    parts = "".join(
+        f"### Hub {n}\n\n- Never drop it.\n\n### Bay {n}\n\n{facts(n, 6)}\n" for n in range(5)
+    )
     tree.write({"CLAUDE.md": f"{TOP}## Architecture\n\n{parts}"})
     assert trim(tree)["moves"] == [] and targets(trim(tree, "--target", "30%")) == [DOC]
 
