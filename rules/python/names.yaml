@@ -24,6 +24,11 @@ prompt-maker: [prompt, prompts, instruction, instructions, persona, preamble, sy
 agent-text: [instruction$, instructions$, backstory$, persona$, additional context$]
 # A function that returns the tools of a request.
 tool-maker: [get tools$, build tools$, create tools$, make tools$, load tools$, to tools$]
+# A method that runs an agent or a chain on a question.
+running: [
+  run$, run sync$, run streamed$, run stream$, arun$, invoke$, ainvoke$, stream$, astream$,
+  send message$, send message async$,
+]
 # A decorator that makes a function's result system text for each request.
 system-hook: [instructions$, system prompt$, dynamic prompt$]
 
@@ -39,6 +44,10 @@ cached: [cache$, lru cache$, cached$, cached property$, alru cache$, cache resou
 request: [
   user message$, user msg$, user input$, user query$, user question$, query$, question$, request id$,
   trace id$, message id$, turn id$, attachments, media,
+]
+question: [
+  user message$, user msg$, user input$, user query$, user question$, user text$, query$, question$,
+  query text$,
 ]
 user: [
   user id, customer id, tenant id, session id, chat id, conversation id, thread id, run id, user name,
@@ -89,6 +98,7 @@ setup: [
 history: [history$, messages$, msgs$, conversation$, transcript$, turns$, contents$, input items$]
 # A list of the few items that are to be marked.
 chosen: [indices, indexes, positions, targets, selected, last, recent, breakpoints, system]
+tokens: [token, tokens]
 # A function that replaces a history with a summary of it.
 compacting: [
   compact, compaction, summarize, summarise, summarization, compress, compression, consolidate,

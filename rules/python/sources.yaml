@@ -38,6 +38,10 @@
     random.uniform, random.choice, random.choices, random.sample, random.getrandbits,
     numpy.random.choice, numpy.random.randint, tempfile.mkdtemp, tempfile.TemporaryDirectory,
   ]
+- what: the reading {}
+  kind: volatile
+  changes: request
+  calls: [psutil.cpu_percent, os.getloadavg]
 - what: "{}"
   kind: volatile
   changes: process

@@ -172,7 +172,7 @@ def test_nothing_changes_after(tree, code):
         ("str(datetime.now()).split()[0]", "info"),
         ("datetime.now().strftime('%B %Y')", "info"),
         ("date.today()", "info"),
-        ("datetime.now().strftime('%d %H')", "warning"),
+        ("datetime.now().strftime('%d %H')", "info"),
         ("STARTED", "warning"),
         ("os.getpid()", "warning"),
         ("datetime.now()", "error"),

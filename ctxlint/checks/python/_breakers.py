@@ -126,7 +126,8 @@ def by_prompt(
     groups: dict[tuple[Span, Level], list[Breaker]] = {}
     for each in found:
         groups.setdefault((_prompt_of(each.request), each.level), []).append(each)
-    for (prompt, level), (first, *others) in groups.items():
+    for (prompt, level), group in groups.items():
+        first, *others = sorted(group, key=lambda each: -CHANGES.index(each.cause.changes))
         if level == "info" and (prompt, "warning") in groups:
             continue
         problem = describe(first)
@@ -153,7 +154,7 @@ def _capped(found: Breaker, level: Level) -> Level:
     request = found.request
     is_shown_only = is_example((request.caller or request.span).path) or request.is_unused
     # What a script passes to the program's own code is not what the program's users pass.
-    is_trial = is_aside(found.cause.source.path) and not is_aside(found.place.path)
+    is_trial = is_aside(found.cause.source.path) and not is_aside(request.span.path)
     if found.cause.is_weak or is_shown_only or is_trial:
         return "info"
     is_unproven = found.cause.reason or found.cause.is_conditional

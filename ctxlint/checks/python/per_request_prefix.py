@@ -42,7 +42,8 @@ def _level(found: Breaker) -> Level | None:
     cause, request, segment = found.cause, found.request, found.segment
     beside = tuple(each for each in request.segments if each.part == segment.part)
     # A text that is wholly some caller's is passed on, not built here.
-    is_passed_on = length(beside) < _SOME and cause.basis is not Basis.NAMED_STATE
+    is_looked_up = cause.basis is Basis.NAMED_STATE or (length(beside) and cause.reason)
+    is_passed_on = length(beside) < _SOME and not is_looked_up
     if is_passed_on or (segment.part == "messages" and not _is_rebuilt(found)):
         return None
     is_marked = request.caching == "explicit"

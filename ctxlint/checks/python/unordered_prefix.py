@@ -34,6 +34,7 @@ def _level(found: Breaker) -> Level:
     # Most orders hold until a restart. That one miss matters if it is of the whole prompt, or if
     # the project counts on the cache.
     is_early = length(request.segments[: found.at]) < SUBSTANTIAL
+    is_early &= request.evidence == "sdk" or (changes, found.segment.part) == ("process", "tools")
     is_costly = changes == "request" or is_early or request.in_caching_project or found.is_marked
     return "warning" if is_costly else "info"
 

@@ -40,7 +40,10 @@ def check_project(project: Project) -> Iterator[Problem]:
 
 def _level(found: Breaker) -> Level:
     cause, request = found.cause, found.request
-    if cause.changes in ("day", "deploy") or not is_served(found):
+    if cause.changes in ("hour", "day", "deploy") or not is_served(found):
+        return "info"
+    # Where the request is out of sight, an id is mostly made once, for what it names.
+    if request.evidence == "name" and not cause.is_clock and cause.is_conditional:
         return "info"
     is_small = all(each.text is not None or each.causes or each.repeats for each in found.lost)
     if (

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from enum import Enum, auto
 from itertools import accumulate
 from operator import or_
 
@@ -21,20 +22,26 @@ _NEAR = 4  # Calls. Code further from a request than this runs at a rate of its 
 Decorated = Callable[[str, Scope], bool]
 
 
+class History(Enum):
+    NONE = auto()
+    OWN = auto()  # It starts with this prompt, and a loop below goes on with it.
+    OUTER = auto()  # It began before this prompt was built, so each turn builds the prompt again.
+
+
 class RequestPath:
     """The calls that lead to one request."""
 
     def __init__(
-        self, sites: Sequence[Ref], is_decorated: Decorated, has_outer_history: bool, is_agent: bool
+        self, sites: Sequence[Ref], is_decorated: Decorated, history: History, is_agent: bool
     ) -> None:
         self._is_decorated = is_decorated
-        # The conversation began before this prompt was built, so each turn builds it again.
-        self._has_outer_history = has_outer_history
+        self._has_outer_history = history is History.OUTER
         self._is_agent = is_agent
         self.scopes = [site.scope for site in sites]  # The builder, and the wrappers below it.
         self._sites: dict[Scope, list[Ref]] = {site.scope: [site] for site in sites}
         # The calls that send many requests each: they build an agent, or lead to a loop.
-        looped = accumulate((bool(local.loops_around(s)) for s in sites), or_, initial=is_agent)
+        is_long = is_agent or history is History.OWN
+        looped = accumulate((bool(local.loops_around(s)) for s in sites), or_, initial=is_long)
         self._repeating = {site for site, is_below in zip(sites, looped, strict=False) if is_below}
         self._frontier, self._distance = list(self._sites)[-1:], 0
         self.hooks: set[Scope] = set()  # Functions that a framework calls for each request.

@@ -9,6 +9,7 @@ from ctxlint.python.flow import calls, classes, graph, local, members
 from ctxlint.python.flow.nodes import (
     Access,
     Arguments,
+    Class,
     External,
     Function,
     Instance,
@@ -33,8 +34,8 @@ def handed_on(call: Ref) -> Nodes | None:
         return _revised(call, first) or (first,)
     if known == "gather":
         return (given.rest or Pair(*given.positional),)
-    if known == "cast" and others:
-        return (others[0],)
+    if known == "cast" and first and others:
+        return _cast(first, others[0])
     if known == "get" and holder:
         key = first and members.item(holder, first)
         return key or part(holder, Access.ANY_VALUE), *others[:1]
@@ -66,6 +67,12 @@ def handed_on(call: Ref) -> Nodes | None:
     if is_wrapping and first and not others and calls.callable_parts(graph.leaves(first)):
         return (first,)
     return None
+
+
+def _cast(kind: Node, value: Node) -> Nodes:
+    """What a framework hands back, such as a run's context, is known only by such a cast."""
+    named = () if classes.types_of(value) else graph.leaves(kind)
+    return value, *(Instance(each.scope) for each in named if isinstance(each, Class))
 
 
 def _revised(call: Ref, record: Node) -> Nodes:

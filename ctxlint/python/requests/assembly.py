@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from itertools import takewhile
 from typing import NamedTuple
 
 from ctxlint.prompt import Request, Segment
 from ctxlint.python.facts import model
 from ctxlint.python.flow import calls, graph, local, origins
 from ctxlint.python.flow.callers import telling_callers
-from ctxlint.python.flow.frequency import RequestPath
+from ctxlint.python.flow.frequency import History, RequestPath
 from ctxlint.python.flow.nodes import (
-    External,
+    Carried,
     Field,
     Node,
     Ref,
@@ -23,6 +21,7 @@ from ctxlint.python.flow.slices import Trail
 from ctxlint.python.libraries.names import suggests
 from ctxlint.python.requests import (
     options,
+    questions,
     segments,
     tools,
     windows,
@@ -87,7 +86,11 @@ def _context(layout: Layout, trails: list[Trail]) -> Context:
     draft, others = layout.draft, layout.turns.others
     histories = [turn.history for turn in others if turn.history]
     is_outer = any(_is_older(trail, draft.route) for trail in trails)
-    path = RequestPath(draft.sites, is_decorated, is_outer, draft.is_conversation)
+    runs = questions.turns_run(draft)
+    is_outer |= bool(runs) or questions.is_resumed(draft)
+    is_own = any(_is_grown_after(draft.anchor, each) for each in histories)
+    history = History.OUTER if is_outer else History.OWN if is_own else History.NONE
+    path = RequestPath(draft.sites, is_decorated, history, draft.is_conversation)
     functions = (
         getattr(leaf, "scope", None)
         for node in draft.system
@@ -98,24 +101,14 @@ def _context(layout: Layout, trails: list[Trail]) -> Context:
     # One that is registered, and is given more than `self`, is asked about each turn.
     if (builder := draft.builder) and builder.decorators and len(builder.body.parameters) > 1:
         path.plugins.update([] if telling_callers(builder) else [builder])
-    # Turns that this code adds in a loop answer the question, and are not it.
-    asked = others if is_outer else list(takewhile(lambda turn: not turn.history, others))
-    newest = next((turn for turn in reversed(asked or others) if turn.role == "user"), None)
-    holes = [
-        p
-        for block in (newest.blocks if newest else ())
-        for p in block.pieces
-        if isinstance(p, Hole)
-    ]
-    question = [leaf for hole in holes for leaf in _made_from(hole.node, draft.route)]
-    if len({anchor(leaf) for leaf in question}) > 1:  # Some of several may be settings.
-        question = [leaf for leaf in question if suggests("request", segments.name_of(leaf))]
-    is_fixed = (
-        bool(newest)
-        and not holes
-        and not any(turn.is_outer_history for turn in others)
-        and not draft.is_conversation
+    path.plugins.update(
+        call.scope for call in draft.fillers if suggests("running", calls.method_name(call))
     )
+    newest = questions.newest_turn(others, is_outer)
+    question = questions.of_turn(newest, draft.route) if newest else questions.of_runs(runs)
+    holes = [p for p in pieces_of(newest.blocks if newest else ()) if isinstance(p, Hole)]
+    is_fixed = bool(newest) and not holes and not draft.is_conversation
+    is_fixed = is_fixed and not any(map(_is_handed_over, histories))
     settings = draft.anchor.scope.program.project.settings.python
     # Where none of the text is known, a value from far away is not known to be part of it.
     has_text = any(isinstance(piece, Literal) for piece in pieces_of(layout.system))
@@ -133,8 +126,16 @@ def _context(layout: Layout, trails: list[Trail]) -> Context:
         is_fixed,
         {},
         layout.evaluator,
+        _builders(layout),
         reach,
     )
+
+
+def _builders(layout: Layout) -> frozenset[Ref]:
+    messages = (each for each in layout.turns.messages if each.role == "system")
+    texts = (*layout.draft.system, *(node for each in messages for node in each.content))
+    made = (leaf for node in texts for leaf in graph.leaves(node) if isinstance(leaf, Ref))
+    return frozenset(call for leaf in made for call in leaf.frame.callers())
 
 
 def _is_older(trail: Trail, route: origins.Route) -> bool:
@@ -147,33 +148,19 @@ def _is_older(trail: Trail, route: origins.Route) -> bool:
     return is_given or (is_loaded and isinstance(start, Ref) and not _is_in_a_loop(start))
 
 
+def _is_handed_over(history: Node) -> bool:
+    """What a loop beside the request adds may be no more than a retry's complaint."""
+    start = anchor(history)
+    return not isinstance(start, Carried) and type(fact_of(start)) is not model.LoopEnd
+
+
+def _is_grown_after(message: Ref, history: Node) -> bool:
+    """Recognise a `while` or counted loop that adds turns to the list which a message starts."""
+    if not isinstance(history, Ref) or type(history.fact) is not model.LoopEnd:
+        return False
+    loop = history.frame.body.loops[history.fact.loop]
+    return history.scope is message.scope and message.index < loop.first
+
+
 def _is_in_a_loop(ref: Ref) -> bool:
     return any(map(local.loops_around, (ref, *ref.frame.callers())))
-
-
-def _made_from(node: Node, route: origins.Route) -> Iterator[Node]:
-    """Yield the open leaves whose text a value shows, without a look at other callers."""
-    for leaf in graph.leaves(node):
-        if isinstance(leaf, External) and leaf.name:  # Such as a field of Flask's `request`.
-            yield _last_read(node)
-        elif origins.is_on_route(leaf, route):
-            yield from (
-                e for edge in origins.edges(leaf, route) for e in _made_from(edge.node, route)
-            )
-        elif isinstance(leaf, Ref) and local.is_operation(leaf, "format", "text", "Add"):
-            yield from (
-                each for operand in local.operands(leaf) for each in _made_from(operand, route)
-            )
-        elif isinstance(leaf, Ref) and type(leaf.fact) is model.Call and calls.role(leaf) == "text":
-            yield from _made_from(calls.subject(leaf) or leaf.scope.program.unknown, route)
-        elif not isinstance(anchor(leaf), Field) and (
-            graph.is_open(leaf) or calls.calls_among([anchor(leaf)])
-        ):
-            yield leaf
-
-
-def _last_read(node: Node) -> Node:
-    """Return the lookup that a variable was given. A library's object tells no key from another."""
-    while type(fact_of(node)) in (model.Name, model.Parameter, model.Choice) and graph.step(node):
-        node = (graph.step(node) or ())[0]
-    return node

@@ -41,6 +41,7 @@ class Context(NamedTuple):
     has_fixed_messages: bool  # Every message is known text, so the system text holds the input.
     searched: dict[object, set[object]]  # The nodes that were reached from each hole's place.
     evaluator: Evaluator  # It has laid out the prompt.
+    builders: frozenset[Ref]  # The calls within which the whole system text is put together.
     reach: int = MAX_COST  # The highest cost of a path that is worth following.
     is_gate: bool = False  # The hole is a condition on a tool, not text.
 

@@ -15,6 +15,7 @@ from ctxlint.python.flow.program import Program
 from ctxlint.python.libraries.names import suggests
 from ctxlint.python.requests.drafts import Draft
 from ctxlint.python.requests.messages import MessageLists, messages_of, role_in_name
+from ctxlint.python.requests.turns import is_history, system_end
 from ctxlint.python.text.evaluator import Evaluator
 from ctxlint.python.text.pieces import Literal
 
@@ -58,15 +59,14 @@ def message_drafts(message: Ref, seen: set[Ref]) -> Iterator[Draft]:
         return
     if holders:
         items = MessageLists({}).items(holders[-1])
-        leading = next(
-            (n for n, item in enumerate(items) if not _is_system(item.node) or item.whole),
-            len(items),
-        )
+        leading = system_end(items)
         own = set(graph.leaves(message))
         places = (n for n, item in enumerate(items) if _is_at(item.node, message, own))
         # With no turn after it, it may as well be a notice in the middle of a conversation.
         has_turn = len(items) > leading
-        if next(places, len(items)) < leading and (has_turn or _is_a_prompt(message)):
+        at = next(places, len(items))
+        is_after_a_history = at < len(items) and any(map(is_history, items[:at]))
+        if at < leading and (has_turn or _is_a_prompt(message)):
             is_open = not has_turn or _is_kept(holders)
             yield Draft(
                 message,
@@ -76,6 +76,8 @@ def message_drafts(message: Ref, seen: set[Ref]) -> Iterator[Draft]:
                 is_template=any(type(each.fact) is model.Call for each in holders),
                 fillers=_fillers(holders),
             )
+            return
+        if is_after_a_history:
             return
     elif is_returned and (frames := callers(message.scope)):
         for frame in frames:
@@ -89,15 +91,19 @@ def message_drafts(message: Ref, seen: set[Ref]) -> Iterator[Draft]:
 def _is_put_ahead(version: Ref) -> bool:
     """Recognise a list after `insert(at, message)` or `messages[at] = message`, for a found `at`.
 
-    Code that looks for the place of a system message finds it among the leading ones.
+    Code that looks for the place of a system message finds it among the leading ones. To replace
+    the first message counts too, and so does an insertion right behind it.
     """
     changed = graph.mutator(version)
     if changed and changed[0] == "insert":
         place = next(iter(calls.arguments(changed[1]).positional), None)
     else:
         place = version.at(version.fact.key) if type(version.fact) is model.Update else None
-    if not isinstance(place, Ref) or graph.constant(place) is not None:
+    if not isinstance(place, Ref):
         return False
+    if (number := graph.constant(place)) is not None:
+        before = MessageLists({}).items(version.at(version.fact.base))
+        return bool(number == 1 and before and before[0].whole) if changed else number == 0
     terms = list(local.walk(place))
     is_from_the_end = any(
         local.is_operation(e, "Sub", "USub") or local.dotted(e) in ("len", "reversed")

@@ -6,9 +6,10 @@ from ctxlint.findings import quote
 from ctxlint.prompt import Basis, Cause, Confidence
 from ctxlint.python.facts import model
 from ctxlint.python.facts.model import ABSENT
-from ctxlint.python.flow import graph, local, variables
+from ctxlint.python.flow import calls, graph, local, variables
 from ctxlint.python.flow.nodes import (
     Access,
+    Class,
     Field,
     Node,
     Part,
@@ -40,8 +41,8 @@ def is_growth(write: Write, read: Node, context: Context) -> bool:
     changed = graph.mutator(value)
     if changed and changed[0] in _GROWING:
         before = value.at(value.fact.base)
-    elif local.is_operation(value, "Add", "Sub"):
-        before = local.operands(value)[0]
+    elif sums := [each for each in _unbounded(value) if local.is_operation(each, "Add", "Sub")]:
+        before = local.operands(sums[0])[0]
     elif raised := _raised_item(value, read):
         before = local.operands(raised)[0]
     else:
@@ -51,6 +52,12 @@ def is_growth(write: Write, read: Node, context: Context) -> bool:
     owners = (store.owner for store in value.frame.body.stores if store.value == value.index)
     is_own = all(at == ABSENT or _is_of_self(value.at(at)) for at in owners)
     return is_kept and (is_own or is_decorated("tool", value.scope)) and _is_live(write, context)
+
+
+def _unbounded(value: Ref) -> list[Ref]:
+    """Return the terms of `max(0, x - 1)`, or else the value."""
+    is_bounded = type(value.fact) is model.Call and calls.role(value) == "number"
+    return [local.plain(value.at(at)) for at in value.fact.arguments] if is_bounded else [value]
 
 
 def _is_of_self(owner: Ref) -> bool:
@@ -79,4 +86,16 @@ def is_set_up(trail: Trail, context: Context) -> bool:
     edges = [each.edge for each in trail.steps() if each.edge and each.edge.is_stored]
     if not edges:
         return not (trail.ref and context.path.how_often(trail.ref) == "request")
-    return not all(edge.write and _is_live(edge.write, context) for edge in edges)
+    is_live = all(edge.write and _is_live(edge.write, context) for edge in edges)
+    return not is_live and not (len(edges) == 1 and _is_made_for_the_request(trail, context))
+
+
+def _is_made_for_the_request(trail: Trail, context: Context) -> bool:
+    """Tell whether a trail leaves a constructor that is called on the way to each request."""
+    made = (each.edge.call for each in trail.steps() if each.edge and each.edge.call)
+    return any(
+        any(isinstance(target, Class) for target in calls.targets(call))
+        and context.path.sites_in(call.scope)
+        and context.path.how_often(call) == "request"
+        for call in made
+    )

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ctxlint.python.flow.members import is_relayed
 from ctxlint.python.requests.blocks import Block, blocks, pieces_of
 from ctxlint.python.requests.drafts import Draft
+from ctxlint.python.requests.records import is_of_a_message
 from ctxlint.python.requests.turns import Turns, turns_of
 from ctxlint.python.text import templates
 from ctxlint.python.text.evaluator import Evaluator
@@ -42,7 +42,7 @@ def lay_out(draft: Draft) -> Layout:
 
 
 def _without_relays(block: Block) -> Block:
-    kept = tuple(p for p in block.pieces if not (isinstance(p, Hole) and is_relayed(p.node)))
+    kept = tuple(p for p in block.pieces if not (isinstance(p, Hole) and is_of_a_message(p.node)))
     is_blank = all(
         (isinstance(p, Literal) and not p.text.strip())
         or (isinstance(p, Hole) and p.probe is not Probe.VALUE)

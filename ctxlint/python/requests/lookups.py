@@ -22,7 +22,7 @@ from ctxlint.python.text.pieces import Hole, literal_text
 
 _NEAR = 2  # The cost of a path.
 _WHOLE_PROMPT = 1200  # Characters.
-READING = ("", "read", "load", "fetch")  # The roles of calls that may read a store.
+READING = ("", "read", "load", "fetch", "defer")  # The roles of calls that may read a store.
 
 
 def lookups_at(trail: Trail, hole: Hole, context: Context) -> list[Ref]:
@@ -51,7 +51,11 @@ def lookups_at(trail: Trail, hole: Hole, context: Context) -> list[Ref]:
         ]
         around += [call] if call else []
     found = [e for e in around if _is_named_live(e) and not _makes_the_prompt(e, context)]
-    if not found or (isinstance(start, Field) and all(write.is_first for write in writes(start))):
+    if (
+        not found
+        or _shows_a_setting(trail)
+        or (isinstance(start, Field) and all(write.is_first for write in writes(start)))
+    ):
         return []
     is_kept = found[0] not in joining and kept_state.is_set_up(trail, context)
     return found if not is_kept and context.path.how_often(found[0]) == "request" else []
@@ -63,12 +67,16 @@ def is_named_read(trail: Trail, hole: Hole, context: Context) -> bool:
         return False
     if not any(map(_is_live_name, _names_read(trail.node))) or not (entry := entry_of(hole)):
         return False
-    # Of `memory.folder`, it is the folder that is shown.
-    if any(suggests("setting", name) for each in trail.steps() for name in _names_read(each.node)):
+    if _shows_a_setting(trail):
         return False
     kept = [leaf for leaf in graph.leaves(trail.node) if isinstance(leaf, Field)]
     is_fixed = kept and all(write.is_first for leaf in kept for write in writes(leaf))
     return not is_fixed and context.path.how_often(entry) == "request"
+
+
+def _shows_a_setting(trail: Trail) -> bool:
+    """Of `memory.folder`, it is the folder that is shown."""
+    return any(suggests("setting", name) for e in trail.steps() for name in _names_read(e.node))
 
 
 def _names_read(node: Node) -> list[str]:
@@ -93,8 +101,11 @@ def _is_live_name(name: str) -> bool:
 
 @remembered(False)
 def _is_named_live(call: Ref) -> bool:
-    names = local.dotted(call).split(".")[-2:]
-    return _is_live_name(".".join(names)) and not suggests("setting", names[-1])
+    is_deferred = calls.calls_among([call]) and calls.role(call) == "defer"
+    # `run_in_executor` takes the function second.
+    given = calls.arguments(call).positional[:2] if is_deferred else (call,)
+    names = (local.dotted(each).split(".")[-2:] for each in given if isinstance(each, Ref))
+    return any(_is_live_name(".".join(n)) and not suggests("setting", n[-1]) for n in names)
 
 
 def _makes_the_prompt(call: Ref, context: Context) -> bool:

@@ -177,16 +177,22 @@ def _has_company(given: Arguments) -> bool:
 
 def _edits_of_a_system_message(scope: Scope) -> Iterator[Draft]:
     """Yield what `messages[0]["content"] += ...` adds, or the like under a test of the role."""
-    if ("system",) not in scope.body.facts and not suggests("prompt-maker", scope.name):
-        return
+    is_about_it = ("system",) in scope.body.facts or suggests("prompt-maker", scope.name)
     for update in reversed(scope.refs(model.Update)):
         message, value = update.at(update.fact.base), update.at(update.fact.value)
         if update.at(update.fact.key).fact not in (("content",), ("text",)):
             continue
         is_first = type(message.fact) is model.Index and message.at(message.fact.key).fact == (0,)
-        is_system = is_first or any(map(_requires_the_system_role, guards(update)))
+        is_kept = local.dotted(message).startswith("self.")
+        is_system = (is_first and (is_about_it or is_kept)) or any(
+            map(_requires_the_system_role, guards(update))
+        )
         if is_system and local.is_operation(value, "Add", "text"):
-            yield _named(value)
+            yield _named(value)._replace(hook=scope if is_kept or _takes_messages(scope) else None)
+
+
+def _takes_messages(scope: Scope) -> bool:
+    return any(suggests("history", scope.root.ref(at).fact.name) for at in scope.body.parameters)
 
 
 def _requires_the_system_role(guard: Ref) -> bool:

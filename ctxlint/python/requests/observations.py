@@ -134,6 +134,7 @@ def _orphaning_cuts(built: Assembled) -> Iterator[Observation]:
         span: cause
         for span, cause in cuts.items()
         if any(map(_holds_tool_result, _added(built, _before_the_cut(built, span))))
+        and _is_sent_as_cut(built, span)
     }
     if not cuts:
         return
@@ -153,6 +154,26 @@ def _orphaning_cuts(built: Assembled) -> Iterator[Observation]:
         if not any(_looks_at_roles(scope) for scope in around):
             sent = built.request.span._replace(label="the request is sent here")
             yield Observation(Fault.CUT_ORPHANS_RESULT, span, cause.what, (sent,))
+
+
+def _is_sent_as_cut(built: Assembled, cut: Span) -> bool:
+    """A loop after the cut may make whole exchanges of its items, and a removal may mend it."""
+    lists = [(each.node, each) for each in built.history if isinstance(each.node, Ref)]
+    steps = next((trail.steps() for ref, trail in lists if ref.span == cut), ())
+    after = [each.node for each in steps if isinstance(each.node, Ref)]
+    # A removal in a loop is not on the shortest way, which skips the loop.
+    after += [ref for ref, _ in lists if any(each.span == cut for each in local.walk(ref))]
+    for ref in after:
+        is_looped = any(loop.iterable == ref.index for loop in ref.frame.body.loops)
+        changed = graph.mutator(ref)
+        is_mended = changed and changed[0] in ("pop", "popleft") and changed[1].span != cut
+        if is_mended or (is_looped and not graph.is_over_messages(ref.frame, _loop_over(ref))):
+            return False
+    return True
+
+
+def _loop_over(items: Ref) -> int:
+    return [loop.iterable for loop in items.frame.body.loops].index(items.index)
 
 
 def _looks_at_roles(scope: Scope) -> bool:

@@ -57,7 +57,8 @@ def causes_of(
                 changes = context.path.how_often(trail.node)
             cause = cause_at(trail, hole, "order", changes, source.what)
             # An order that is read once and kept is nearly always the same the next time.
-            if (trail.is_stored and changes == "deploy") or trail.cost > _SURE:
+            is_kept = changes == "deploy" and (trail.is_stored or trail.cost > origins.CALLER_COST)
+            if is_kept or trail.cost > _SURE or cause.reason:
                 cause = cause._replace(confidence=Confidence.WEAK)
             target = _target(trail, trail.node, source)
             found.append(edited_at(cause, cause.source)._replace(target=target))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 from ctxlint.prompt import Basis
 from ctxlint.python.facts import model
 from ctxlint.python.facts.model import ABSENT
@@ -15,6 +17,7 @@ from ctxlint.python.flow.nodes import (
     anchor,
     fact_of,
     holders_of,
+    remembered,
 )
 from ctxlint.python.flow.program import Program, Scope
 from ctxlint.python.flow.slices import Trail
@@ -27,6 +30,7 @@ from ctxlint.python.requests.context import (
     counter_seed,
     is_decorated,
 )
+from ctxlint.python.requests.messages import as_message
 
 
 def _is_raised_by_recursion(parameter: Ref) -> bool:
@@ -48,6 +52,25 @@ def _is_returned_changed(scope: Scope, key: str) -> bool:
     """Recognise a graph's node, which returns the keys of the state that it changes."""
     results = (leaf for leaf in graph.leaves(calls.result(scope.root)) if isinstance(leaf, Ref))
     return not callers(scope) and any(key in local.keys(leaf) for leaf in results)
+
+
+@remembered(False)
+def is_asked(parameter: Ref) -> bool:
+    """Tell whether a function makes a user message of a parameter, or stores it as one."""
+    scope = parameter.scope
+    own = scope.root.ref(parameter.index)
+    takers = [call for call in scope.refs(model.Call) if own in _plain_arguments(call)]
+    messages = filter(None, map(as_message, (*scope.refs(model.Mapping), *takers)))
+    said = (node for each in messages if each.role == "user" for node in each.content)
+    # As in `store.save(chat, "user", text)`.
+    pairs = (pair for call in takers for pair in pairwise(_plain_arguments(call)))
+    return any(own in graph.leaves(node) for node in said) or any(
+        text is own and graph.constant(role) == "user" for role, text in pairs
+    )
+
+
+def _plain_arguments(call: Ref) -> list[Ref]:
+    return [local.plain(call.at(at)) for at in call.fact.arguments]
 
 
 def seed_of(trail: Trail, start: Ref, context: Context) -> Seed | None:
@@ -75,7 +98,10 @@ def seed_of(trail: Trail, start: Ref, context: Context) -> Seed | None:
             return Seed("sometimes", Basis.STATE, "its being part of the agent's state")
         if _is_written_by_a_tool(scope.program, keys[-1]):
             return Seed("sometimes", Basis.STATE)
-        if suggests("turn", start.fact.name) and trail.is_shown and not suggests("user", name):
+        # An agent's state, tools and runtime also hold what is loaded once.
+        is_of_the_turn = {"state", "tools", "runtime"}.isdisjoint((start.fact.name, *keys))
+        is_of_the_turn &= suggests("turn", start.fact.name) and not suggests("user", name)
+        if is_of_the_turn and trail.is_shown:
             return Seed("sometimes", Basis.ARGUMENT, BY_NAME)
     # A graph's node reads the state of the run that it is part of.
     is_node = keys and start.fact.name == "state" and not context.is_gate and not callers(scope)

@@ -9,10 +9,10 @@ from ctxlint.prompt import CHANGES, Basis, Cause, Confidence
 from ctxlint.python.facts import model
 from ctxlint.python.facts.model import ABSENT
 from ctxlint.python.flow import calls, classes, graph, local, origins, variables
+from ctxlint.python.flow.members import is_relayed
 from ctxlint.python.flow.nodes import (
     Access,
     Carried,
-    Node,
     Part,
     Ref,
     anchor,
@@ -22,8 +22,9 @@ from ctxlint.python.flow.nodes import (
     place_of,
 )
 from ctxlint.python.flow.slices import Trail, search
+from ctxlint.python.flow.writes import CONSTRUCTORS
 from ctxlint.python.libraries.names import suggests
-from ctxlint.python.requests import kept_state, lookups, loop_variables, parameters
+from ctxlint.python.requests import kept_state, lookups, loop_variables, parameters, queries
 from ctxlint.python.requests.context import (
     BY_NAME,
     Context,
@@ -38,7 +39,7 @@ from ctxlint.python.text.pieces import Hole
 
 _NEAR = 5  # The cost of a path. A seed that is further away than this seldom decides a value.
 # What a tool, a graph's node or a handler is given far from the text is seldom what changes in it.
-_SURE = {Basis.STATE: 1, Basis.ARGUMENT: 3}
+_SURE = {Basis.STATE: 1, Basis.ARGUMENT: 3, Basis.ITEM: 2, Basis.COUNTER: 1}
 _WEB_REQUESTS = ("flask.request", "quart.request")
 
 
@@ -57,23 +58,26 @@ def at(trail: Trail, hole: Hole, context: Context) -> Iterator[Cause]:
     seed = None
     if node in context.question and graph.step(node) is not None:
         seed = Seed("request", Basis.QUESTION)
+    elif _is_of_each_turn(trail, context):
+        seed = Seed("request", Basis.HISTORY)
     elif graph.step(node) is None and not loop_variables.may_stay(anchor(node), hole):
         seed = _of_open(trail, context) if graph.is_open(node) else _of_opaque(trail, context)
-        if not seed and (query := _search_around(trail, hole, context)):
-            trail, seed = (
-                trail.to(query),
-                Seed("request", Basis.QUESTION, "a call being given the question"),
-            )
-    # What an object is made with stays as it is, though each user may have an object.
-    if seed and (seed.changes == "user" or not kept_state.is_set_up(trail, context)):
-        yield from _caused(trail, hole, seed, context)
+        if not seed and (query := queries.search_around(trail, hole, context)):
+            asked = Seed("request", Basis.QUESTION, "a call being given the question")
+            for cause in _caused(trail.to(query), hole, asked, context):
+                yield edited_at(cause, query.span)._replace(what=quote(query.code))
+    # A user's memories change more often than the user does.
+    is_slow = not context.is_gate and (not seed or seed.changes == "user")
+    if is_slow and lookups.is_named_read(trail, hole, context):
+        seed = Seed("sometimes", Basis.NAMED_STATE, BY_NAME)
     if not context.is_gate and (reads := lookups.lookups_at(trail, hole, context)):
         cause = cause_at(trail, hole, "request", "sometimes", quote(reads[0].code), BY_NAME)
         yield edited_at(cause, reads[0].span)._replace(
             source=reads[-1].span, basis=Basis.NAMED_STATE
         )
-    elif not context.is_gate and not seed and lookups.is_named_read(trail, hole, context):
-        yield from _caused(trail, hole, Seed("sometimes", Basis.NAMED_STATE, BY_NAME), context)
+    # What an object is made with stays as it is, though each user may have an object.
+    if seed and (is_slow or seed.changes == "user" or not kept_state.is_set_up(trail, context)):
+        yield from _caused(trail, hole, seed, context)
 
 
 def growth(hole: Hole, context: Context) -> list[Cause]:
@@ -95,7 +99,7 @@ def growth(hole: Hole, context: Context) -> list[Cause]:
             and not loop_variables.may_stay(kept, hole)
             and (change := loop_variables.change_of(trail.node, kept, context))
         ):
-            found = _caused(trail.to(change), hole, Seed("request", Basis.COUNTER), context)
+            found = _caused(trail.to(change), hole, _of_carried(kept, context), context)
             return [each._replace(what=quote(kept.start.fact.name)) for each in found]
     start = Trail(hole.node, is_stored=hole.is_stored)
     is_named = not context.is_gate and lookups.is_named_read(start, hole, context)
@@ -118,7 +122,8 @@ def _caused(trail: Trail, hole: Hole, seed: Seed, context: Context) -> Iterator[
     shown = [*([] if hole.placeholder or not hole.entry else [hole.entry]), *reversed(refs)]
     code = next((_code(ref) for ref in shown if _is_telling(ref)), "")
     cause = cause._replace(what=quote(code) if code else cause.what, basis=seed.basis)
-    is_far = not trail.is_stored and trail.cost > _SURE.get(seed.basis, _NEAR)
+    is_kept = trail.is_stored and seed.basis not in (Basis.ITEM, Basis.COUNTER)
+    is_far = not is_kept and trail.cost > _SURE.get(seed.basis, _NEAR)
     yield cause._replace(confidence=Confidence.WEAK) if is_far else cause
 
 
@@ -155,32 +160,6 @@ def _of_opaque(trail: Trail, context: Context) -> Seed | None:
     return None
 
 
-def _search_around(trail: Trail, hole: Hole, context: Context) -> Ref | None:
-    """Return a call that is given the question, and gets this value from a library for it.
-
-    The question's own way to that library is often too long to follow, as through an HTTP client.
-    """
-    read = anchor(trail.node)
-    if context.is_gate or not trail.is_shown or trail.cost > 1 or not calls.calls_among([read]):
-        return None
-    assert isinstance(read, Ref)
-    # A call that puts text together is given all kinds of things.
-    writing = {*(hole.entry.frame.callers() if hole.entry else ())}
-    around = (
-        c for c in read.frame.callers() if c not in writing and c not in context.evaluator.laid_out
-    )
-    for call in calls.calls_among(around if calls.role(read) in lookups.READING else ()):
-        given = (leaf for node in calls.arguments(call).every for leaf in graph.leaves(node))
-        if any(_is_the_question(leaf, context) for leaf in given):
-            return call
-    return None
-
-
-def _is_the_question(leaf: Node, context: Context) -> bool:
-    is_last_turn = _is_newest(leaf) and not context.history.isdisjoint(holders_of(leaf))
-    return is_last_turn or leaf in context.question
-
-
 def _of_open(trail: Trail, context: Context) -> Seed | None:
     node, start = trail.node, anchor(trail.node)
     holders = holders_of(node)
@@ -188,10 +167,10 @@ def _of_open(trail: Trail, context: Context) -> Seed | None:
     if is_text and not context.history.isdisjoint(holders) and _shows_history(trail, context):
         return Seed("request", Basis.HISTORY)
     if isinstance(start, Carried):
-        is_number = isinstance(graph.constant(start.start.at(start.start.fact.before)), int)
+        is_number = _is_number(start)
         is_wanted = (is_text and not trail.cost) or (is_number and (is_text or context.is_gate))
         is_counter = is_wanted and loop_variables.change_of(node, start, context)
-        return counter_seed(context) if is_counter else None
+        return _of_carried(start, context) if is_counter else None
     if not isinstance(start, Ref):
         return None
     if type(start.fact) is model.LoopItem:
@@ -206,6 +185,15 @@ def _of_open(trail: Trail, context: Context) -> Seed | None:
     }
     if not asked.isdisjoint(holders) and not parameters.is_constant(node):
         return Seed("request", Basis.QUESTION)
+    # Where the request only shows a history, the question is what is added to one.
+    is_open = not context.question and not context.is_gate and start.scope.name not in CONSTRUCTORS
+    if (
+        is_open
+        and node is start
+        and parameters.is_asked(start)
+        and not parameters.is_constant(node)
+    ):
+        return Seed("request", Basis.ARGUMENT, "its being made a user message")
     return (
         None
         if origins.is_on_route(node, context.route)
@@ -213,16 +201,36 @@ def _of_open(trail: Trail, context: Context) -> Seed | None:
     )
 
 
+def _is_number(variable: Carried) -> bool:
+    return isinstance(graph.constant(variable.start.at(variable.start.fact.before)), int)
+
+
+def _of_carried(variable: Carried, context: Context) -> Seed:
+    """A count differs in each pass. What is shown of anything else may stay for many."""
+    return counter_seed(context) if _is_number(variable) else Seed("sometimes", Basis.COUNTER)
+
+
 def _shows_history(trail: Trail, context: Context) -> bool:
     """A helper that is given the history often only looks in it for the system text."""
     passed = calls.calls_among(each.node for each in trail.steps())
     is_counted = any(calls.library_name(call) == "len" for call in passed)
     is_shown = trail.is_shown and trail.node in context.history
-    return is_counted or is_shown or _is_newest(trail.node)
+    is_last_asked = any(
+        ("user",) in call.frame.body.facts for call in passed if calls.role(call) == "reversed"
+    )
+    is_newest = any(queries.is_newest(each.node) for each in trail.steps())
+    return is_counted or is_shown or is_newest or is_last_asked
 
 
-def _is_newest(node: Node) -> bool:
-    return any(isinstance(each, Part) and each.key == -1 for each in holders_of(node))
+def _is_of_each_turn(trail: Trail, context: Context) -> bool:
+    """Recognise the texts of the history's messages, and the sum of their lengths."""
+    node = trail.node
+    if context.is_gate or not isinstance(node, Part) or not is_relayed(node):
+        return False
+    passed = calls.calls_among(each.node for each in trail.steps())
+    is_used = trail.is_shown or {"len", "sum"} <= set(map(calls.library_name, passed))
+    is_each = isinstance(node.base, Part) and node.base.access is Access.EACH
+    return is_used and is_each and not context.history.isdisjoint(graph.leaves(anchor(node)))
 
 
 def _of_loop_item(item: Ref, context: Context) -> Seed | None:

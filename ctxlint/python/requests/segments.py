@@ -156,6 +156,7 @@ def of_block(
         hole = Segment(part, None if takes_room else "", span, (), name_of(shown), number, role)
         if own and piece.probe is Probe.VALUE and part == "system":
             is_explained = any(c.is_clock or c.changes in ("request", "sometimes") for c in causes)
+            is_explained |= piece.is_other_branch
             causes += () if is_explained else labels.causes_of(before, piece, hole, own)
             before = ""
             causes = [sections.located(cause, piece, own) for cause in causes]

@@ -87,7 +87,7 @@ def _draft(call: Ref, sink: Sink, given: Arguments) -> Draft:
         parts(sink.tools),
         sink,
         given,
-        sink.agent,
+        sink.agent or "previous_response_id" in given.keywords,
     )
 
 

@@ -21,6 +21,7 @@ from ctxlint.python.flow.nodes import (
     fact_of,
 )
 from ctxlint.python.flow.slices import Trail
+from ctxlint.python.flow.writes import CONSTRUCTORS
 from ctxlint.python.libraries import clocks, tables
 from ctxlint.python.libraries.names import suggests
 from ctxlint.python.requests.context import BY_NAME, Context, cause_at
@@ -54,10 +55,16 @@ def finest_of_part(node: Part) -> Change:
 
 def finest_of_method(name: str, given: Arguments) -> Change:
     if name in ("strftime", "format") and len(given.every) == 1:
-        patterns = [members.literal(leaf) for leaf in graph.leaves(given.every[0])]
+        patterns = map(_known_text, graph.leaves(given.every[0]))
         known = [clocks.of_pattern(each) for each in patterns if isinstance(each, str)]
         return max(known, key=CHANGES.index, default="request")
     return clocks.of_rounding(given.keywords) if name == "replace" else clocks.of_field(name)
+
+
+def _known_text(leaf: Node) -> object:
+    if isinstance(leaf, Ref) and local.is_operation(leaf, "text"):
+        return "".join(map(str, local.constants(leaf)))
+    return members.literal(leaf)
 
 
 def source_of(node: Node) -> tables.Source | None:
@@ -89,13 +96,21 @@ def causes_at(trail: Trail, hole: Hole, context: Context) -> Iterator[Cause]:
     changes = min(source.changes, finest, key=CHANGES.index)
     if CHANGES.index(changes) > CHANGES.index("process"):
         changes = min(changes, context.path.how_often(ref), key=CHANGES.index)
+    if trail.is_stored and any(each.scope.name in CONSTRUCTORS for each in ref.frame.callers()):
+        changes = min(changes, "conversation", key=CHANGES.index)
     what = "the date {}" if source.is_clock and finest == "day" else source.what
     cause = cause_at(trail, hole, "volatile", changes, what)._replace(is_clock=source.is_clock)
     # What has gone through many hands has usually become a key, a file's name or a record.
     reach = 1 if not source.is_clock else _FAR if trail.is_stored else origins.NEAR_COST
-    is_weak = trail.cost > reach or _is_a_stand_in(trail)
+    is_weak = trail.cost > reach or _is_a_stand_in(trail) or _is_a_stamp(trail, changes)
     confidence = Confidence.WEAK if is_weak else cause.confidence
     yield cause._replace(confidence=confidence, is_conditional=_is_conditional(ref, hole))
+
+
+def _is_a_stamp(trail: Trail, changes: Change) -> bool:
+    """Recognise the time of an event, such as `self.paused_at`, which requests do not set."""
+    writes = (each.edge.write for each in trail.steps() if each.edge and each.edge.write)
+    return changes == "conversation" and any(not write.is_first for write in writes)
 
 
 def _is_a_stand_in(trail: Trail) -> bool:

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from itertools import takewhile
 from typing import NamedTuple
 
 from ctxlint.python.facts import model
 from ctxlint.python.flow import graph, local, origins
 from ctxlint.python.flow.nodes import Carried, Field, Node, Nodes, Ref, anchor, fact_of, place_of
-from ctxlint.python.libraries.names import suggests
+from ctxlint.python.libraries.names import suggests, words
 from ctxlint.python.requests.blocks import Block, blocks, marker_of, rank, with_others
 from ctxlint.python.requests.drafts import Draft
 from ctxlint.python.requests.messages import Message, MessageLists, messages_of
@@ -36,7 +35,7 @@ class Turn(NamedTuple):
 class Turns(NamedTuple):
     system: list[Block]
     others: list[Turn]
-    messages: list[Message]  # Every one that was recognised, sent or not.
+    messages: list[Message]  # Those that were recognised, sent or not.
 
 
 def turns_of(draft: Draft, evaluator: Evaluator) -> Turns:
@@ -46,6 +45,8 @@ def turns_of(draft: Draft, evaluator: Evaluator) -> Turns:
         return Turns([], [Turn("user", blocks(evaluator, whole), whole)], [])
     leading = _leading(tuple(items))
     system = _system(leading, evaluator)
+    end = system_end(tuple(items))
+    items = [item for at, item in enumerate(items) if at >= end or not item.whole]
     kept = items[len(leading)].whole if len(items) > len(leading) else None
     if (
         kept
@@ -58,9 +59,9 @@ def turns_of(draft: Draft, evaluator: Evaluator) -> Turns:
     rest = [
         item for item in items if item not in leading and (item.whole or not item.is_other_branch)
     ]
-    every = [
-        each for item in (*leading, *rest) if not item.whole for each in messages_of(item.node)
-    ]
+    # From afar, a system message may only seem to follow a history. Its own list will tell.
+    known = (*leading, *(item for item in rest if not _is_system(item)))
+    every = [each for item in known if not item.whole for each in messages_of(item.node)]
     # What callers and writers supply for a turn is a conversation's own data, not a prompt.
     near = Evaluator(draft.route, is_far=False)
     if any(item.whole for item in rest):
@@ -79,9 +80,31 @@ def turns_of(draft: Draft, evaluator: Evaluator) -> Turns:
 
 def _leading(items: Items) -> list[Item]:
     """Return the system messages at the start, and those that stand there in another branch."""
-    ahead = takewhile(lambda item: item.is_other_branch or _is_system(item), items)
-    found = [item for item in ahead if _is_system(item)]
+    found = [item for item in items[: system_end(items)] if _is_system(item)]
     return found or [item for item in items if item.is_other_branch and _is_system(item)][:1]
+
+
+def system_end(items: Items) -> int:
+    """Return how many items stand before the conversation."""
+    last_list = max((at for at, item in enumerate(items) if item.whole), default=0)
+    end = 0
+    for at, item in enumerate(items):
+        if _is_system(item):
+            end = at + 1
+        elif not item.is_other_branch:
+            # An unknown list among the system messages is more of them, if the history is to come.
+            is_among = item.whole and any(map(_is_system, items[at:last_list]))
+            if not is_among or is_history(item):
+                break
+    return end
+
+
+def is_history(item: Item) -> bool:
+    """Tell whether an item is an unknown list that is named as the conversation."""
+    whole = item.whole
+    name = local.dotted(whole) if isinstance(whole, Ref) else str(getattr(whole, "key", ""))
+    name = whole.name if isinstance(whole, Field) else name
+    return suggests("history", name) and "system" not in words(name)
 
 
 def _is_system(item: Item) -> bool:

@@ -8,6 +8,7 @@ from math import prod
 
 from ctxlint.prompt import CHANGES, Basis, Cause, Confidence
 from ctxlint.python.facts import model
+from ctxlint.python.facts.model import ABSENT
 from ctxlint.python.flow import calls, graph, local, members, origins
 from ctxlint.python.flow.members import is_relayed
 from ctxlint.python.flow.nodes import (
@@ -29,6 +30,7 @@ from ctxlint.python.libraries import clocks
 from ctxlint.python.libraries.names import suggests
 from ctxlint.python.requests import orders, seeds, sources
 from ctxlint.python.requests.context import Context, cause_at
+from ctxlint.python.requests.records import records_of
 from ctxlint.python.text.pieces import Hole, Probe, TemplateExpression
 
 _OPAQUE_COST = 2
@@ -108,6 +110,10 @@ def extend(trail: Trail, context: Context) -> Iterator[Trail]:
         is_call = type(fact_of(node)) is model.Call
         cost = origins.fan_cost(len(following)) + (not trail.is_shown) if is_call else 0
         yield from (trail.to(each, cost) for each in following)
+        if trail.is_shown and (picks := _picks(node)):
+            yield trail.to(picks, is_shown=False)
+    elif is_relayed(node) and (records := records_of(node)):
+        yield trail.to(records, is_shown=False)
     elif is_relayed(node):
         yield from (
             trail.to(each, _OPAQUE_COST, False)
@@ -127,6 +133,16 @@ def extend(trail: Trail, context: Context) -> Iterator[Trail]:
         yield from (
             each._replace(cost=trail.cost) if context.is_gate else each for each in _of_leaf(trail)
         )
+
+
+def _picks(node: Node) -> Ref | None:
+    """Return `best` for the `chunks[i]` in `chunks[i] for i in best`."""
+    if not isinstance(node, Ref) or type(node.fact) is not model.Index:
+        return None
+    key = local.plain(node.at(node.fact.key))
+    is_item = type(key.fact) is model.LoopItem
+    iterable = node.frame.body.loops[key.fact.loop].iterable if is_item else ABSENT
+    return None if iterable == ABSENT else node.at(iterable)
 
 
 def _of_leaf(trail: Trail) -> Iterator[Trail]:

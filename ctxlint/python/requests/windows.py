@@ -10,8 +10,9 @@ from ctxlint.python.facts import model
 from ctxlint.python.facts.model import ABSENT
 from ctxlint.python.flow import calls, graph, local
 from ctxlint.python.flow.callers import callers
+from ctxlint.python.flow.containers import ADDERS
 from ctxlint.python.flow.frequency import guards_of
-from ctxlint.python.flow.nodes import Digest, Frame, Node, Ref, anchor
+from ctxlint.python.flow.nodes import Digest, Frame, Node, Ref, anchor, fact_of
 from ctxlint.python.flow.origins import Route
 from ctxlint.python.flow.program import Scope
 from ctxlint.python.flow.slices import Trail, search
@@ -77,7 +78,8 @@ def causes_of(trails: list[Trail]) -> list[Cause]:
                     _is_parted(ref)
                     or _is_tiny(ref)
                     or _is_idle(trail, ref)
-                    or _is_aside(trail, ref)
+                    or _is_an_overflow_guard(ref)
+                    or trail.cost > _FAR
                 )
                 found.setdefault(
                     cause.source, cause._replace(confidence=Confidence.WEAK) if is_weak else cause
@@ -108,10 +110,21 @@ def _window(ref: Ref) -> Ref | None:
     changed = graph.mutator(ref) if graph.step(ref) is None else None
     if changed and changed[0] in ("pop", "popleft"):
         given = calls.arguments(changed[1]).positional
-        is_oldest = changed[0] == "popleft" or (given and graph.constant(given[0]) in (0, 1))
+        is_oldest = changed[0] == "popleft" or (given and _is_the_start(given[0]))
         is_cut = is_oldest and not _is_reversed(ref) and not _takes_the_system_message(ref)
-        return changed[1] if is_cut and _is_on_a_size(ref) else None
+        return changed[1] if is_cut and _is_on_a_size(ref) and not _is_moved(changed[1]) else None
     return _budget(ref) if changed else None
+
+
+def _is_moved(removal: Ref) -> bool:
+    """Recognise `batch.append(queue.pop(0))`, which drops nothing."""
+    takers = (c for c in removal.scope.refs(model.Call) if removal.index in c.fact.arguments)
+    return any(calls.method_name(call) in ADDERS for call in takers)
+
+
+def _is_the_start(place: Node) -> bool:
+    """An index that a loop raises also starts at 0."""
+    return type(fact_of(place)) is model.Const and fact_of(place).value in (0, 1)
 
 
 def _keeps_the_newest(cut: Ref) -> bool:
@@ -310,10 +323,12 @@ def _is_idle(trail: Trail, cut: Ref) -> bool:
     )
 
 
-def _is_aside(trail: Trail, cut: Ref) -> bool:
-    """A cut that lies far away is taken to happen on each turn only where the turns are added."""
-    changes = filter(None, map(graph.mutator, cut.scope.refs(model.Passed)))
-    return trail.cost > _FAR and not any(method == "append" for method, _ in changes)
+def _is_an_overflow_guard(cut: Ref) -> bool:
+    """A removal that waits for a size in tokens starts only at the model's limit, if ever."""
+    if type(cut.fact) is not model.Call or calls.method_name(cut) not in ("pop", "popleft"):
+        return False
+    terms = [term for test in _size_tests(cut) for term in local.operands(test)]
+    return any(suggests("tokens", local.dotted(term)) for term in terms)
 
 
 def _is_sender(scope: Scope, trail: Trail) -> bool:

@@ -11,7 +11,6 @@ from typing import NamedTuple
 from ctxlint.python.facts import model
 from ctxlint.python.flow import calls, graph, local, origins, variables
 from ctxlint.python.flow.callers import callers, is_widely_used
-from ctxlint.python.flow.members import is_relayed
 from ctxlint.python.flow.nodes import Digest, Frame, Node, Nodes, Ref, anchor
 from ctxlint.python.flow.origins import Route
 from ctxlint.python.flow.program import Scope
@@ -19,9 +18,11 @@ from ctxlint.python.requests.blocks import blocks, pieces_of
 from ctxlint.python.requests.drafts import Draft
 from ctxlint.python.requests.messages import MessageLists, messages_of
 from ctxlint.python.requests.orders import sources_of_items
+from ctxlint.python.requests.records import is_of_a_message
 from ctxlint.python.text.evaluator import Evaluator
-from ctxlint.python.text.pieces import Hole, Literal, Piece, Probe
+from ctxlint.python.text.pieces import Hole, Literal, Piece, Probe, literal_text
 
+_WHOLE_PROMPT = 1200  # Characters. No adapter adds as much.
 _OWN_PROMPT = 200  # Characters. A function that writes less system text is still a wrapper.
 
 
@@ -47,7 +48,9 @@ def through_wrappers(draft: Draft, seen: set[object]) -> list[Draft]:
     for each, given in pending:
         each, wanted = _examine(each, given)
         scope = next(map(_scope_of, (*wanted.texts, *wanted.lists)), None)
-        is_built = sum(len(piece.text) for piece in wanted.own) >= _OWN_PROMPT or draft.hook
+        # A hook may leave it to a helper to add its text to the request.
+        is_hook = draft.hook and not any(isinstance(text, Ref) for text in wanted.texts)
+        is_built = sum(len(piece.text) for piece in wanted.own) >= _OWN_PROMPT or is_hook
         frames = _callers(scope) if scope and scope not in each.route and not is_built else ()
         if not frames:
             (loose if scope and not wanted.own and not wanted.makes_text else found).append(each)
@@ -99,6 +102,7 @@ def _climbed(draft: Draft, wanted: _Wanted, frame: Frame) -> tuple[Draft, _Wante
     is_passed = tools and all(origins.is_on_route(leaf, step) for leaf in tools)
     climbed = draft._replace(
         route={**draft.route, **step},
+        hook=frame.caller.scope if draft.hook and frame.caller else None,
         messages=lists if lists and not wanted.adds_messages else draft.messages,
         tools=_supplied(tuple(tools), step) if is_passed else draft.tools,
     )
@@ -108,7 +112,12 @@ def _climbed(draft: Draft, wanted: _Wanted, frame: Frame) -> tuple[Draft, _Wante
 def _examine(draft: Draft, given: _Wanted) -> tuple[Draft, _Wanted]:
     lists, evaluator = MessageLists({}), Evaluator({}, is_far=False)
     texts = [block for node in given.texts for block in blocks(evaluator, node)]
-    if given.lists and any(isinstance(p, Hole) and is_relayed(p.node) for p in pieces_of(texts)):
+    is_short = len(literal_text(pieces_of(texts))) < _WHOLE_PROMPT
+    if (
+        is_short
+        and given.lists
+        and any(isinstance(p, Hole) and is_of_a_message(p.node) for p in pieces_of(texts))
+    ):
         # An adapter moves the system messages to a field of their own, and may mark them there.
         marker = next((block.marker for block in texts if block.marker), None)
         draft, texts = draft._replace(system=(), system_marker=marker), []
@@ -133,14 +142,14 @@ def _examine(draft: Draft, given: _Wanted) -> tuple[Draft, _Wanted]:
 
 
 def _is_own(piece: Piece) -> bool:
-    return isinstance(piece, Literal) or not is_relayed(piece.node)
+    return isinstance(piece, Literal) or not is_of_a_message(piece.node)
 
 
 def _given_texts(pieces: list[Piece]) -> Nodes:
     """Return the parameters that stand for a whole text, and not for a word in one."""
     holes = (p for p in pieces if isinstance(p, Hole) and p.probe is Probe.VALUE and not p.entry)
     found = (leaf for hole in holes for leaf in graph.leaves(hole.node))
-    return tuple(leaf for leaf in found if _scope_of(leaf) and not is_relayed(leaf))
+    return tuple(leaf for leaf in found if _scope_of(leaf) and not is_of_a_message(leaf))
 
 
 def _passed_tools(tools: Node) -> list[Node]:
