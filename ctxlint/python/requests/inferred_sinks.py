@@ -17,6 +17,7 @@ from ctxlint.python.requests.drafts import Draft
 from ctxlint.python.requests.messages import MessageLists, messages_of, role_in_name
 from ctxlint.python.requests.turns import is_history, system_end
 from ctxlint.python.text.evaluator import Evaluator
+from ctxlint.python.text.lists import Items
 from ctxlint.python.text.pieces import Literal
 
 # These only choose the functions that are parsed.
@@ -65,7 +66,6 @@ def message_drafts(message: Ref, seen: set[Ref]) -> Iterator[Draft]:
         # With no turn after it, it may as well be a notice in the middle of a conversation.
         has_turn = len(items) > leading
         at = next(places, len(items))
-        is_after_a_history = at < len(items) and any(map(is_history, items[:at]))
         if at < leading and (has_turn or _is_a_prompt(message)):
             is_open = not has_turn or _is_kept(holders)
             yield Draft(
@@ -77,7 +77,7 @@ def message_drafts(message: Ref, seen: set[Ref]) -> Iterator[Draft]:
                 fillers=_fillers(holders),
             )
             return
-        if is_after_a_history:
+        if at < len(items) and _follows_a_history(items, at):
             return
     elif is_returned and (frames := callers(message.scope)):
         for frame in frames:
@@ -86,6 +86,13 @@ def message_drafts(message: Ref, seen: set[Ref]) -> Iterator[Draft]:
         return
     if _is_a_prompt(message):
         yield Draft(message, "name", system=_content(message), is_conversation=True)
+
+
+def _follows_a_history(items: Items, at: int) -> bool:
+    """An unknown list is the history if it is named so, or if only a question follows."""
+    before, after = items[:at], items[at + 1 :]
+    is_last = any(item.whole for item in before) and not any(item.whole for item in after)
+    return any(map(is_history, before)) or (is_last and bool(after))
 
 
 def _is_put_ahead(version: Ref) -> bool:
