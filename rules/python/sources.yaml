@@ -8,7 +8,7 @@
     datetime.datetime.now, datetime.datetime.utcnow, datetime.datetime.today, time.time,
     time.time_ns, time.monotonic, time.perf_counter, django.utils.timezone.now, pendulum.now,
     arrow.now, arrow.utcnow, pandas.Timestamp.now, pandas.Timestamp.utcnow,
-    homeassistant.util.dt.now, homeassistant.util.dt.utcnow,
+    homeassistant.util.dt.now, homeassistant.util.dt.utcnow, discord.utils.utcnow,
   ]
 # Given a time, each of these only shows it in another form.
 - what: the clock {}

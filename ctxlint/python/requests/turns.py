@@ -161,7 +161,7 @@ def _is_a_question(whole: Node, draft: Draft) -> bool:
     if not draft.sink or not {"input", "contents"} & set(draft.sink.messages):
         return False
     start = anchor(whole)
-    if not isinstance(start, Ref):
+    if not isinstance(start, Ref) or "history" in draft.given.keywords:
         return False
     if type(start.fact) is model.Parameter:
         is_list = "list" in map(

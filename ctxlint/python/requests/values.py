@@ -82,18 +82,25 @@ def causes_of(hole: Hole, context: Context) -> list[Cause]:
 
 
 def _of_search(hole: Hole, context: Context) -> list[Cause]:
-    """Return the cause if a text is added only when the question holds some word."""
+    """Return the cause if a text is added only for some questions."""
     test = hole.node
-    if not isinstance(test, Ref) or not local.is_operation(test, "In"):
-        return []
-    word, text = local.operands(test)[0], local.operands(test)[-1]
-    if not isinstance(graph.constant(word), str) or context.question.isdisjoint(
-        leaf for each in local.walk(text) for leaf in graph.leaves(each)
-    ):
+    if not isinstance(test, Ref) or context.question.isdisjoint(_examined(test)):
         return []
     cause = cause_at(Trail(test), hole, "request", "sometimes", "text that depends on {}")
     is_anew = context.path.how_often(test) == "request"
     return [cause._replace(basis=Basis.QUESTION)] if is_anew else []
+
+
+def _examined(test: Ref) -> list[Node]:
+    """Return what `x` is made from, in `"word" in x` and `is_about_code(x)`."""
+    operands = local.operands(test)
+    if type(test.fact) is model.Call:
+        is_own = not calls.role(test) and calls.library_name(test) not in calls.PURE
+        texts = [test.at(at) for at in test.fact.arguments if is_own]
+    else:
+        is_search = local.is_operation(test, "In") and isinstance(graph.constant(operands[0]), str)
+        texts = [each for each in local.walk(operands[-1]) if is_search]
+    return [leaf for each in texts for leaf in graph.leaves(each)]
 
 
 def extend(trail: Trail, context: Context) -> Iterator[Trail]:

@@ -106,11 +106,14 @@ def _window(ref: Ref) -> Ref | None:
             and key.fact.upper != ABSENT
             and not _is_stepped(key.at(key.fact.upper))
         )
-        return ref if (graph.constant(key) in (0, 1) or is_start) and _is_on_a_size(ref) else None
+        is_cut = (graph.constant(key) in (0, 1) or is_start) and _is_on_a_size(ref)
+        # `del x[:-20]` needs no test of the size.
+        is_always = is_start and _counts_back(key.at(key.fact.upper)) and not _size_tests(ref)
+        return ref if is_cut or is_always else None
     changed = graph.mutator(ref) if graph.step(ref) is None else None
     if changed and changed[0] in ("pop", "popleft"):
         given = calls.arguments(changed[1]).positional
-        is_oldest = changed[0] == "popleft" or (given and _is_the_start(given[0]))
+        is_oldest = changed[0] == "popleft" or any(map(_is_the_start, given[:1]))
         is_cut = is_oldest and not _is_reversed(ref) and not _takes_the_system_message(ref)
         return changed[1] if is_cut and _is_on_a_size(ref) and not _is_moved(changed[1]) else None
     return _budget(ref) if changed else None
@@ -250,12 +253,23 @@ def _is_bounded(call: Ref) -> bool:
     ):
         return _counts_back(start)
     if method == "limit" and given.positional:
-        names = (getattr(each.fact, "name", "") for each in local.walk(call))
-        return "desc" in names and graph.constant(given.positional[0]) != 1
+        return _is_descending(call) and graph.constant(given.positional[0]) != 1
     queries = given.positional[:1] if method.startswith(("exec", "fetch")) else ()
     words = (each for query in queries if isinstance(query, Ref) for each in local.constants(query))
     text = " ".join(map(str, reversed(list(words))))
     return role == "window" or bool(_NEWEST_FEW.search(text))
+
+
+def _is_descending(query: Ref) -> bool:
+    """Recognise `time.desc()`, `order("time", desc=True)` and `sort("time", -1)`."""
+    terms = list(local.walk(query))
+    names = {getattr(each.fact, "name", "").lower() for each in terms}
+    orders = (e for e in calls.calls_among(terms) if calls.method_name(e) in ("order", "sort"))
+    return not names.isdisjoint(("desc", "descending")) or any(
+        -1 in map(graph.constant, given.positional[1:])
+        or True in map(graph.constant, calls.argument(given, "desc"))
+        for given in map(calls.arguments, orders)
+    )
 
 
 def _is_given(node: Node) -> bool:

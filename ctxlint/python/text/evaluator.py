@@ -238,7 +238,9 @@ def _turning_test(choice: Ref) -> Ref | None:
     if type(choice.fact) is not model.Choice or choice.fact.test == ABSENT:
         return None
     test = choice.at(choice.fact.test)
-    return test if local.is_operation(test, "Gt", "GtE", "Lt", "LtE", "Eq", "In") else None
+    is_asking = type(test.fact) is model.Call and len(test.fact.arguments) == 1
+    is_comparing = local.is_operation(test, "Gt", "GtE", "Lt", "LtE", "Eq", "In")
+    return test if is_asking or is_comparing else None
 
 
 def _has_words(operand: Ref) -> bool:
