@@ -14,6 +14,7 @@ from ctxlint.python.flow.nodes import Arguments, Pair, Ref, anchor, fact_of
 from ctxlint.python.flow.program import Program, Scope
 from ctxlint.python.libraries.names import phrases, suggests
 from ctxlint.python.requests.drafts import Draft
+from ctxlint.python.requests.messages import messages_of
 
 # These only choose the functions that are parsed. An empty value makes no prompt.
 _GIVEN = r"""=(?!=|\s*(?:None|False|True|\(\)|\[\]|\{\})[,)\s])"""
@@ -211,7 +212,13 @@ def _of_functions(scope: Scope) -> Iterator[Draft]:
     is_setter = re.match(r"_*(?:set|add|append|update|inject)_", scope.name)
     is_hook = any(suggests("system-hook", name) for name in scope.decorators)
     if _is_system_name(scope.name) and not is_setter and not is_hook:
-        yield from _of_function(scope, "name")
+        yield from (each for each in _of_function(scope, "name") if not _is_a_reply(each))
+
+
+def _is_a_reply(draft: Draft) -> bool:
+    """What a program tells its user is often called a system message too."""
+    made = (message for node in draft.system for message in messages_of(node))
+    return {message.role for message in made} == {"assistant"}
 
 
 def _of_function(function: Scope, evidence: Evidence) -> Iterator[Draft]:
