@@ -161,19 +161,21 @@ def _is_sent_as_cut(built: Assembled, cut: Span) -> bool:
     lists = [(each.node, each) for each in built.history if isinstance(each.node, Ref)]
     steps = next((trail.steps() for ref, trail in lists if ref.span == cut), ())
     after = [each.node for each in steps if isinstance(each.node, Ref)]
+    is_unpacked = any(
+        loop.iterable == ref.index and not graph.is_over_messages(ref.frame, number)
+        for ref in after
+        for number, loop in enumerate(ref.frame.body.loops)
+    )
     # A removal in a loop is not on the shortest way, which skips the loop.
-    after += [ref for ref, _ in lists if any(each.span == cut for each in local.walk(ref))]
-    for ref in after:
-        is_looped = any(loop.iterable == ref.index for loop in ref.frame.body.loops)
-        changed = graph.mutator(ref)
-        is_mended = changed and changed[0] in ("pop", "popleft") and changed[1].span != cut
-        if is_mended or (is_looped and not graph.is_over_messages(ref.frame, _loop_over(ref))):
-            return False
-    return True
+    removals = (ref for ref, _ in lists if _is_another_removal(ref, cut))
+    return not is_unpacked and not any(
+        ref in after or any(each.span == cut for each in local.walk(ref)) for ref in removals
+    )
 
 
-def _loop_over(items: Ref) -> int:
-    return [loop.iterable for loop in items.frame.body.loops].index(items.index)
+def _is_another_removal(ref: Ref, cut: Span) -> bool:
+    changed = graph.mutator(ref)
+    return bool(changed and changed[0] in ("pop", "popleft") and changed[1].span != cut)
 
 
 def _looks_at_roles(scope: Scope) -> bool:
