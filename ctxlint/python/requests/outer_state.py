@@ -6,15 +6,17 @@ import re
 
 from ctxlint.python.facts import model
 from ctxlint.python.flow import calls, graph, local, spellings
+from ctxlint.python.flow.callers import callers
 from ctxlint.python.flow.nodes import External, Ref
 from ctxlint.python.libraries.names import suggests
-from ctxlint.python.requests.context import Context
+from ctxlint.python.requests.context import Context, is_decorated
 
 _CHANGING_SQL = re.compile(r"(?i)\s*(?:insert|update|delete|replace)\b")
+_FILE = re.compile(r"(\w+)\.\w{2,5}$")
 _TABLE = re.compile(r"\b(?:from|join|into|update)\s+(\w+)")
 
 
-def writer_of(read: Ref, context: Context) -> Ref | None:
+def writer_of(read: Ref, context: Context, is_data: bool) -> Ref | None:
     """Return a call that changes, between a conversation's requests, what another call reads."""
     if calls.role(read) == "fetch":
         words = {word for each in local.constants(read) for word in str(each).split()}
@@ -27,7 +29,18 @@ def writer_of(read: Ref, context: Context) -> Ref | None:
     writing = (call for call in others if _is_writing(call) and _resource(call) == name)
     if tables := _tables(read):
         writing = (call for call in writing if not tables.isdisjoint(_tables(call) or tables))
+    # Most JSON and YAML that a program writes is its settings, which requests do not change.
+    writing = (call for call in writing if not is_data or _is_in_each_turn(call, context))
     return next((c for c in writing if context.path.how_often(c) in ("sometimes", "request")), None)
+
+
+def _is_in_each_turn(write: Ref, context: Context) -> bool:
+    """Tell whether a tool makes a write, or the function that builds the request does."""
+    calling = (frame.call.scope for frame in callers(write.scope) if frame.call)
+    return any(
+        is_decorated("tool", scope) or (scope.is_function and scope is context.path.scopes[-1])
+        for scope in (write.scope, *calling)
+    )
 
 
 def _tables(call: Ref) -> set[str]:
@@ -39,7 +52,7 @@ def _tables(call: Ref) -> set[str]:
 
 
 def _resource(call: Ref) -> str:
-    """Return the field or global that a call works on, such as `db` in `self.db.get()`."""
+    """Return the field, global or file that a call works on, such as `db` in `self.db.get()`."""
     holder = calls.receiver(call)
     if holder is None and calls.role(call) in ("open", "next"):
         holder = next(
@@ -49,8 +62,10 @@ def _resource(call: Ref) -> str:
         holder = holder.at(holder.fact.base)
     if not holder or isinstance(holder.fact, model.Call):
         return _resource(holder) if holder else ""
+    if type(holder.fact) is model.Const:
+        return "".join(_FILE.findall(str(holder.fact.value)))
     is_library = any(
-        getattr(leaf, "name", "").partition(".")[0] == local.dotted(holder)
+        getattr(leaf, "name", "").partition(".")[0] == local.dotted(holder).partition(".")[0]
         for leaf in graph.leaves(holder)
         if isinstance(leaf, External)
     )

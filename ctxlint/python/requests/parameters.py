@@ -32,8 +32,12 @@ from ctxlint.python.requests.context import (
 )
 from ctxlint.python.requests.messages import as_message
 
+_WEB_FIELDS = frozenset({"body", "POST", "GET", "query_params"})  # Of a Django request.
 
-def _is_raised_by_recursion(parameter: Ref) -> bool:
+
+def is_raised_by_recursion(parameter: Node) -> bool:
+    if not isinstance(parameter, Ref) or type(parameter.fact) is not model.Parameter:
+        return False
     own = (
         call
         for call in parameter.scope.refs(model.Call)
@@ -82,7 +86,7 @@ def seed_of(trail: Trail, start: Ref, context: Context) -> Seed | None:
     if suggests("system", name):  # A hook's own copy of the prompt, which it adds to.
         return None
     is_personal = suggests("user", name) or suggests("user", start.fact.name)
-    if node is start and _is_raised_by_recursion(start):
+    if is_raised_by_recursion(node):
         return counter_seed(context)
     if (
         keys
@@ -127,7 +131,12 @@ def seed_of(trail: Trail, start: Ref, context: Context) -> Seed | None:
         return Seed("request", Basis.ARGUMENT, "the messages being the same each time")
     if not trail.is_shown and not (context.is_gate and trail.cost <= origins.NEAR_COST):
         return None
-    if is_decorated("handler", scope) and not _is_injected(start) and not context.is_gate:
+    is_view = start.fact.name == "request" and not _WEB_FIELDS.isdisjoint(keys[:1])
+    if (
+        (is_view or is_decorated("handler", scope))
+        and not _is_injected(start)
+        and not context.is_gate
+    ):
         return Seed("user", Basis.ARGUMENT)
     if is_personal and not is_constant(node):
         return Seed("user", Basis.ARGUMENT, BY_NAME)

@@ -101,6 +101,8 @@ def growth(hole: Hole, context: Context) -> list[Cause]:
         ):
             found = _caused(trail.to(change), hole, _of_carried(kept, context), context)
             return [each._replace(what=quote(kept.start.fact.name)) for each in found]
+        if not trail.cost and parameters.is_raised_by_recursion(trail.node):
+            return list(_caused(trail, hole, counter_seed(context), context))
     start = Trail(hole.node, is_stored=hole.is_stored)
     is_named = not context.is_gate and lookups.is_named_read(start, hole, context)
     seed = Seed("sometimes", Basis.NAMED_STATE, BY_NAME)
@@ -146,6 +148,9 @@ def _of_opaque(trail: Trail, context: Context) -> Seed | None:
         return Seed("user", Basis.ARGUMENT)
     for call in calls.calls_among([node] if trail.is_shown and not context.is_gate else []):
         program = call.scope.program
+        passed = calls.calls_among(each.node for each in trail.steps())
+        if calls.library_name(call) == "itertools.count" and "next" in map(calls.role, passed):
+            return counter_seed(context)
         is_reply = place_of(call) in program.sends or any(
             getattr(e, "scope", None) in program.senders for e in calls.targets(call)
         )
@@ -153,8 +158,8 @@ def _of_opaque(trail: Trail, context: Context) -> Seed | None:
             return Seed("sometimes", Basis.STATE)
         if (
             not is_reply
-            and calls.role(call) in (*lookups.READING, "get")
-            and writer_of(call, context)
+            and calls.role(call) in (*lookups.READING, "get", "open")
+            and writer_of(call, context, is_data="load" in map(calls.role, passed))
         ):
             return Seed("sometimes", Basis.STATE)
     return None

@@ -38,6 +38,7 @@ _UNSHOWN_COST = 5  # What only decides a value, and from this far away, decides 
 _SHOWING_ROLES = frozenset({
     "text", "number", "join", "replace", "substitute", "format", "dollars", "render", "template",
     "json", "dump", "path", "buffer", "copy", "sorted", "set", "reversed", "dict", "chain", "split",
+    "load",
 })  # fmt: skip
 _HIDING_OPERATORS = frozenset({
     "Not", "Eq", "NotEq", "Lt", "LtE", "Gt", "GtE", "Is", "IsNot", "In", "NotIn", "match",
