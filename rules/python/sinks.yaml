@@ -31,6 +31,12 @@
   messages: [messages]
   caching: opt-in
   switches: [cache_control]
+- sdk: anthropic
+  calls: [beta.agents.create]
+  packages: [anthropic]
+  tools: [tools]
+  system: [system]
+  agent: true
 
 - sdk: openai  # 3.77.0
   calls: [
@@ -244,7 +250,10 @@
   tools: [tools]
   messages: [messages]
 - sdk: mistralai
-  calls: [beta.agents.create, beta.agents.create_async]
+  calls: [
+    beta.agents.create, beta.agents.create_async, conversations.start, conversations.start_async,
+    conversations.start_stream,
+  ]
   packages: [mistralai]
   tools: [tools]
   system: [instructions]
@@ -356,4 +365,20 @@
   calls: [agents.create]
   packages: [letta_client]
   system: [system]
+  agent: true
+
+- sdk: agentscope  # 2.0.11
+  calls: [Agent]
+  packages: [agentscope]
+  system: [system_prompt, "1"]
+  agent: true
+
+- sdk: claudette  # 0.3.15
+  calls: [Chat, AsyncChat]
+  packages: [claudette]
+  tools: [tools]
+  system: [sp, "2"]
+  model: [model, "0"]
+  caching: opt-in
+  switches: [cache]
   agent: true

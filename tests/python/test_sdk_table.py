@@ -19,6 +19,7 @@ CALLS = [
         "from anthropic.types.message_create_params import MessageCreateParamsNonStreaming",
         "MessageCreateParamsNonStreaming(system=S, messages=H)",
     ),
+    ("anthropic", "import anthropic", "anthropic.Anthropic().beta.agents.create(system=S)"),
     ("openai", "import openai", "openai.OpenAI().chat.completions.create(messages=M)"),
     ("openai", "import openai", "openai.OpenAI().responses.create(instructions=S, input=H)"),
     ("openai", "import openai", "openai.OpenAI().beta.assistants.create(instructions=S)"),
@@ -107,6 +108,8 @@ CALLS = [
     ),
     ("camel", "from camel.agents import ChatAgent", "ChatAgent(S)"),
     ("letta", "from letta_client import Letta", "Letta().agents.create(system=S)"),
+    ("agentscope", "from agentscope.agent import Agent", "Agent('a', S)"),
+    ("claudette", "from claudette import Chat", "Chat('claude-opus-4-8', sp=S)"),
 ]
 PROGRAM = """\
 import time
