@@ -8,6 +8,7 @@
 #             Where each part is: a keyword, a position or a dotted path into one.
 # caching     `opt-in`, `automatic`, or `by-model`: opt-in for Claude and automatic for others.
 # switches    Names that turn caching on when one starts a keyword, key or class in the call.
+#             A project that uses one anywhere counts as asking for caching, so list no common word.
 # api         Which of OpenAI's two it is.
 # agent       It builds an agent, so a conversation follows the system text.
 # clocks      Options that add the time to the system text, and how often that changes.
@@ -371,14 +372,4 @@
   calls: [Agent]
   packages: [agentscope]
   system: [system_prompt, "1"]
-  agent: true
-
-- sdk: claudette  # 0.3.15
-  calls: [Chat, AsyncChat]
-  packages: [claudette]
-  tools: [tools]
-  system: [sp, "2"]
-  model: [model, "0"]
-  caching: opt-in
-  switches: [cache]
   agent: true

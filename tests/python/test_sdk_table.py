@@ -109,7 +109,6 @@ CALLS = [
     ("camel", "from camel.agents import ChatAgent", "ChatAgent(S)"),
     ("letta", "from letta_client import Letta", "Letta().agents.create(system=S)"),
     ("agentscope", "from agentscope.agent import Agent", "Agent('a', S)"),
-    ("claudette", "from claudette import Chat", "Chat('claude-opus-4-8', sp=S)"),
 ]
 PROGRAM = """\
 import time

@@ -79,7 +79,7 @@ def causes_of(trails: list[Trail]) -> list[Cause]:
                     or _is_tiny(ref)
                     or _is_idle(trail, ref)
                     or _is_an_overflow_guard(ref)
-                    or trail.cost > _FAR
+                    or _is_aside(trail, ref)
                 )
                 found.setdefault(
                     cause.source, cause._replace(confidence=Confidence.WEAK) if is_weak else cause
@@ -334,6 +334,19 @@ def _is_idle(trail: Trail, cut: Ref) -> bool:
     is_idle = trail.is_stored and method.owner and method.name not in CONSTRUCTORS
     return bool(
         is_idle and not method.decorators and not callers(method) and not _is_sender(method, trail)
+    )
+
+
+def _is_aside(trail: Trail, cut: Ref) -> bool:
+    """A cut that lies far away is taken to happen on each turn only where the turns are added."""
+    earlier = (each for each in cut.scope.refs(model.Passed) if each.index < cut.index)
+    changes = filter(None, map(graph.mutator, earlier))
+    added = (
+        e for method, call in changes if method == "append" for e in calls.arguments(call).every
+    )
+    terms = (term for each in added if isinstance(each, Ref) for term in local.walk(each))
+    return trail.cost > _FAR and not any(
+        type(term.fact) is model.Parameter and term.fact.name != "self" for term in terms
     )
 
 
