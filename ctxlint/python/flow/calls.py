@@ -14,6 +14,7 @@ from ctxlint.python.flow import (
     graph,
     library_results,
     limits,
+    local,
     spellings,
     variables,
 )
@@ -149,6 +150,9 @@ def targets(call: Ref) -> Nodes:
     is_module = library.startswith("importlib") and library.count(".") == 2
     named = (each for each in _methods_named(name, call) if bool(each.owner) != is_module)
     namesakes = [each for each in named if is_module or _fits(each, call)]
+    # A class that wraps a library's object often has methods of the same names.
+    if local.dotted(holder).startswith("self."):
+        namesakes = [each for each in namesakes if each.owner is not call.scope.owner]
     holder = None if is_module else holder
     families = {classes.ancestry(each.owner)[-1] for each in namesakes if each.owner}
     if len(families) > _FEW_FAMILIES and not found:

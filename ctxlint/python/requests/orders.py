@@ -39,7 +39,9 @@ _OTHER_SORTED = (
 _TYPES = ("bool", "bytes", "dict", "float", "int", "list", "str")
 _SURE, _FAR = 2, 5  # Costs of a path.
 _SET_OPERATORS = ("BitAnd", "BitOr", "BitXor", "Sub")
-_KEEPING = frozenset({"copy", "reversed", "deque", "window", "dict", "chain", "filter", "zip"})
+_KEEPING = frozenset(
+    {"copy", "clone", "reversed", "deque", "window", "dict", "chain", "filter", "zip"}
+)
 
 
 def causes_of(
@@ -151,7 +153,7 @@ def sources_of_items(ref: Ref | Digest) -> list[Node]:
             if changed
             else fact.how == "item"
         )
-        return [*found, *_iterated(ref)] if is_adding else found
+        return [*found, *_iterated(ref), *_stepped_through(ref)] if is_adding else found
     if type(fact) is model.Slice:
         return [ref.at(fact.base)]
     if type(fact) is model.Sequence:
@@ -183,6 +185,18 @@ def _iterated(ref: Ref) -> list[Node]:
         if loop.iterable != ABSENT and is_outside and ref.frame.pass_of(number):
             found.append(ref.at(loop.iterable))
     return found
+
+
+def _stepped_through(ref: Ref) -> list[Node]:
+    """Return `x` for `kept.append(x[at])`, where a `while` loop raises `at`."""
+    changed = graph.mutator(ref)
+    added = (local.plain(ref.at(at)) for at in (changed[1].fact.arguments if changed else ()))
+    return [
+        each.at(each.fact.base)
+        for each in added
+        if type(each.fact) is model.Index
+        and type(local.plain(each.at(each.fact.key)).fact) is model.LoopStart
+    ]
 
 
 def _source(ref: Ref) -> tables.Source | None:

@@ -107,8 +107,9 @@ def _examined(test: Ref) -> list[Node]:
 def extend(trail: Trail, context: Context) -> Iterator[Trail]:
     """Yield the trail extended to each thing that its end depends on."""
     node, stable = trail.node, context.settings.stable
+    is_far = not trail.is_shown and trail.cost >= _UNSHOWN_COST
     if (stable and sources.setting_for(node, stable)) or (
-        not trail.is_shown and trail.cost >= _UNSHOWN_COST
+        is_far and not origins.is_on_route(node, context.route)
     ):
         return
     # Of a call in a condition, it is enough to know what it is given.
