@@ -44,6 +44,7 @@ enumerate: [enumerate]
 zip: [zip]
 chain: [itertools.chain]
 filter: [filter]
+map: [map]
 range: [range]
 shuffle: [random.shuffle]
 # These keep the newest messages.

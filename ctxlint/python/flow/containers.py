@@ -22,7 +22,7 @@ from ctxlint.python.flow.nodes import (
 
 ADDERS = frozenset({"append", "appendleft", "add", "insert", "write"})
 # The roles of calls whose result holds the items of their first argument.
-COPIES = frozenset({"copy", "clone", "sorted", "set", "reversed", "deque", "window"})
+COPIES = frozenset({"copy", "sorted", "set", "reversed", "deque", "window"})
 
 
 def element(holder: Node, access: Access, key: Any) -> Nodes | None:

@@ -28,7 +28,7 @@ def handed_on(call: Ref) -> Nodes | None:
     """Return the result of a call that only hands on a value."""
     known, given, holder = calls.role(call), calls.arguments(call), calls.receiver(call)
     first, *others = given.positional or (None,)
-    if known == "same":
+    if known == "same" or (known == "clone" and "update" not in given.keywords):
         return tuple(filter(None, [calls.subject(call)])) or None
     if known == "revise" and first:
         return _revised(call, first) or (first,)

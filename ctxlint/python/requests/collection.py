@@ -49,6 +49,7 @@ class _Builder:
         self.program = program
         self.built: list[Assembled] = []
         self.covered: set[object] = set()  # The messages, text and holes that a request holds.
+        self.factory_calls: set[object] = set()  # The calls within which those messages are made.
         self.laid_out: dict[object, Pieces] = {}  # What each place gave, used or not.
         self.climbed: set[object] = set()
 
@@ -64,7 +65,7 @@ class _Builder:
             self.add(draft.anchor, [draft])
         visited: set[Ref] = set()
         for message in inferred_sinks.system_messages(program):
-            if not any(map(self._is_covered, graph.leaves(message))):
+            if not self._is_sent(message):
                 self.add(message, inferred_sinks.message_drafts(message, visited))
         named = list(named_sinks.named_drafts(program))
         named.sort(key=lambda d: (d.hook is None, not d.given.keywords, d.builder is None))
@@ -94,9 +95,19 @@ class _Builder:
             is_sent = draft.sink or draft.hook or any(turn.history for turn in layout.turns.others)
             if is_sent or draft.tools or not own <= self.covered:
                 self.covered.update(own, (place_of(each.node) for each in layout.turns.messages))
+                made = (each.node for each in layout.turns.messages if isinstance(each.node, Ref))
+                self.factory_calls.update(place_of(c) for ref in made for c in ref.frame.callers())
                 yield assemble(layout)
             seen = layout.evaluator.laid_out.items()
             self.laid_out.update((place_of(n), pieces) for n, pieces in seen if _is_made_here(n))
+
+    def _is_sent(self, message: Ref) -> bool:
+        """One factory makes many messages, so what it returns does not tell which were seen."""
+        is_seen = place_of(message) in self.factory_calls
+        return any(
+            self._is_covered(leaf) and (is_seen or not isinstance(leaf, Ref) or not leaf.frame.call)
+            for leaf in graph.leaves(message)
+        )
 
     def _is_covered(self, node: Node) -> bool:
         """A text that was laid out may have been dropped again, as one origin among many."""

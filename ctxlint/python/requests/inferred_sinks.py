@@ -14,7 +14,7 @@ from ctxlint.python.flow.nodes import Node, Nodes, Ref, place_of
 from ctxlint.python.flow.program import Program
 from ctxlint.python.libraries.names import suggests
 from ctxlint.python.requests.drafts import Draft
-from ctxlint.python.requests.messages import MessageLists, messages_of, role_in_name
+from ctxlint.python.requests.messages import MessageLists, as_message, messages_of, role_in_name
 from ctxlint.python.requests.turns import is_history, system_end
 from ctxlint.python.text.evaluator import Evaluator
 from ctxlint.python.text.lists import Items
@@ -120,9 +120,11 @@ def _is_put_ahead(version: Ref) -> bool:
 
 
 def _content(message: Ref) -> Nodes:
-    return tuple(
-        node for each in messages_of(message) if each.role == "system" for node in each.content
-    )
+    """What a factory does to a text is harder to follow than the text that it is given."""
+    is_spelt = type(message.fact) is model.Call and {"role", "content"} <= {*message.fact.names}
+    given = as_message(message) if is_spelt else None
+    made = [given] if given else messages_of(message)
+    return tuple(node for each in made if each.role == "system" for node in each.content)
 
 
 def _is_a_prompt(message: Ref) -> bool:

@@ -40,7 +40,7 @@ _TYPES = ("bool", "bytes", "dict", "float", "int", "list", "str")
 _SURE, _FAR = 2, 5  # Costs of a path.
 _SET_OPERATORS = ("BitAnd", "BitOr", "BitXor", "Sub")
 _KEEPING = frozenset(
-    {"copy", "clone", "reversed", "deque", "window", "dict", "chain", "filter", "zip"}
+    {"copy", "reversed", "deque", "window", "dict", "chain", "filter", "map", "zip"}
 )
 
 

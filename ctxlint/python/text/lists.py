@@ -13,6 +13,7 @@ from ctxlint.python.flow.nodes import (
     Access,
     Arguments,
     Data,
+    External,
     Extras,
     Field,
     Frame,
@@ -232,7 +233,10 @@ class Lists:
             return self._method((), "update", call)
         if role == "buffer":
             return tuple(map(Item, given.positional))
-        if role == "filter" and given.positional:
+        # A library's function, such as `str.strip` or `dict`, leaves what an item says.
+        mapped = (leaf for each in given.positional[:1] for leaf in graph.leaves(each))
+        is_plain = role == "map" and all(isinstance(leaf, External) for leaf in mapped)
+        if (role == "filter" or is_plain) and given.positional:
             return self.items(given.positional[-1])
         if role in COPIES:
             source = calls.subject(call) if given.positional or calls.method_name(call) else None
