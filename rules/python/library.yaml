@@ -8,7 +8,7 @@ same: [
   asyncio.ensure_future, asyncio.shield, types.MappingProxyType, dataclasses.asdict,
   vars, .result, .model_dump, ._asdict, .with_config, .with_retry,
 ]
-revise: [dataclasses.replace, attrs.evolve, attr.evolve, copy.replace]
+revise: [dataclasses.replace, attrs.evolve, attr.evolve, copy.replace, ._replace]
 gather: [asyncio.gather]
 clone: [copy.copy, copy.deepcopy, .copy, .model_copy]
 cast: [typing.cast, typing_extensions.cast]

@@ -30,8 +30,8 @@ def handed_on(call: Ref) -> Nodes | None:
     first, *others = given.positional or (None,)
     if known == "same" or (known == "clone" and "update" not in given.keywords):
         return tuple(filter(None, [calls.subject(call)])) or None
-    if known == "revise" and first:
-        return _revised(call, first) or (first,)
+    if known == "revise" and (record := first or holder):
+        return _revised(call, record) or (record,)
     if known == "gather":
         return (given.rest or Pair(*given.positional),)
     if known == "cast" and first and others:

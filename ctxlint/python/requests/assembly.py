@@ -24,11 +24,11 @@ from ctxlint.python.requests import (
     questions,
     segments,
     tools,
-    windows,
 )
 from ctxlint.python.requests.blocks import pieces_of
 from ctxlint.python.requests.context import Context, first_line, is_decorated
 from ctxlint.python.requests.drafts import Draft
+from ctxlint.python.requests.histories import history_trails
 from ctxlint.python.requests.layout import Layout
 from ctxlint.python.requests.turns import Turns
 from ctxlint.python.text.lists import Lists
@@ -47,7 +47,7 @@ def assemble(layout: Layout) -> Assembled:
     draft, _, system, turns = layout
     reach = origins.NEAR_COST if draft.is_loose else origins.MAX_COST
     sent = draft.sent if any(turn.history for turn in turns.others) else ()
-    trails = [trail for node in sent for trail in windows.history_trails(node, draft.route, reach)]
+    trails = [trail for node in sent for trail in history_trails(node, draft.route, reach)]
     context, span = _context(layout, trails), first_line(draft.anchor.span)
     found, laid_out = _tools(layout, context)
     for number, block in enumerate(system):

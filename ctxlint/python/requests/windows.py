@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 
 from ctxlint.prompt import Cause, Confidence, Kind
 from ctxlint.python.facts import model
@@ -12,55 +11,18 @@ from ctxlint.python.flow import calls, graph, local
 from ctxlint.python.flow.callers import callers
 from ctxlint.python.flow.containers import ADDERS
 from ctxlint.python.flow.frequency import guards_of
-from ctxlint.python.flow.nodes import Digest, Frame, Node, Ref, anchor, fact_of
-from ctxlint.python.flow.origins import Route
+from ctxlint.python.flow.nodes import Node, Ref, fact_of
 from ctxlint.python.flow.program import Scope
-from ctxlint.python.flow.slices import Trail, search
+from ctxlint.python.flow.slices import Trail
 from ctxlint.python.flow.writes import CONSTRUCTORS
 from ctxlint.python.libraries.names import suggests
 from ctxlint.python.requests.context import cause_at
-from ctxlint.python.requests.orders import sequence_edges
 from ctxlint.python.text.pieces import Hole
 
 _NEWEST_FEW = re.compile(r"(?is)\bdesc\b.{0,80}\blimit\b(?![ (]*1\b)")
 _SIZE_TESTS = ("Gt", "GtE", "Lt", "LtE")
-_FEW = 3  # Ways that a call could go.
 _TINY = 6  # Messages. So short a window holds less than a provider caches.
 _FAR = 7  # The cost of a path.
-
-
-def history_trails(messages: Node, route: Route, reach: int) -> list[Trail]:
-    """Return a trail to each list that a history is copied from."""
-
-    def extend(trail: Trail) -> Iterator[Trail]:
-        if not (isinstance(trail.node, Ref) and _is_far_inside(trail.node.frame)):
-            yield from sequence_edges(trail, route)
-        if isinstance(trail.node, Digest):
-            yield from (trail.to(each) for each in _changes_in(trail.node))
-        # What a library is given, or a query is built on, holds the same rows.
-        is_result = graph.step(trail.node) is None and getattr(trail.node, "depth", 0) < 2
-        for call in calls.calls_among([anchor(trail.node)] if is_result else []):
-            if calls.role(call) in ("", "sorted", "load") and not calls.targets(call):
-                inputs = (calls.receiver(call), *calls.arguments(call).positional[:1])
-                yield from (trail.to(each, 1) for each in inputs if each)
-
-    return list(search(Trail(messages), extend, reach))
-
-
-def _is_far_inside(frame: Frame) -> bool:
-    """Well past a call that could go several ways, a list is some provider's own."""
-    return frame.rivals > _FEW or (frame.rivals > 1 and len(frame.callers()) > 2)
-
-
-def _changes_in(digest: Digest) -> list[Ref]:
-    """Return what a loop over messages does to lists, if it may cut or edit a history."""
-    frame = digest.end.frame
-    loop = frame.body.loops[frame.loop.number] if frame.loop else None
-    is_partial = type(local.plain(digest.messages).fact) is model.Slice or (loop and loop.breaks)
-    inside = map(frame.ref, range(loop.first, loop.end)) if loop and is_partial else ()
-    return [
-        ref for ref in inside if isinstance(ref.fact, model.Passed | model.Touched | model.Update)
-    ]
 
 
 def causes_of(trails: list[Trail]) -> list[Cause]:
