@@ -109,3 +109,15 @@ def test_a_limit_that_is_reached_is_listed_once(tree, code, reason):
     listed = tree.write({"app.py": HEAD + code + SEND}).run("requests", "--format", "json").json
     reasons = [each["reason"] for each in listed["not_followed"]]
     assert sum(reason in each for each in reasons) == 1 if reason else reasons == []
+
+
+def test_a_prompt_and_a_question_of_many_optional_parts(tree):
+    """Each option doubles the ways to put the texts together, so no step may try them all."""
+    option = "    if wants.a{n}: head += wants.b{n}; ask += wants.c{n}; kinds = kinds | wants.d{n}"
+    added = lines(option, 60) + "    head += ', '.join(kinds)\n"
+    code = (
+        f"import time\ndef answer(client, wants, ask, kinds, turns):\n    head = {CLOCK}\n{added}"
+        "    newest = {'role': 'user', 'content': ask}\n"
+        "    client.messages.create(system=head, messages=[*turns, newest])\n"
+    )
+    assert tree.write({"app.py": code}).findings("volatile-prefix")

@@ -18,6 +18,7 @@ from ctxlint.python.flow.nodes import (
     Ref,
     fact_of,
     part,
+    remembered,
 )
 from ctxlint.python.text.evaluator import Evaluator
 from ctxlint.python.text.pieces import Hole, Piece, Pieces, Probe, merge, others, weight
@@ -127,6 +128,7 @@ def rank(option: list[Block]) -> tuple[bool, int]:
     return any(block.marker for block in option), sum(weight(block.pieces) for block in option)
 
 
+@remembered(False)
 def _is_list(leaf: Node) -> bool:
     if not isinstance(leaf, Ref):
         return False

@@ -23,6 +23,7 @@ from ctxlint.python.flow.nodes import (
     View,
     fact_of,
     part,
+    remembered,
 )
 from ctxlint.python.flow.origins import Route
 from ctxlint.python.flow.slices import Trail, search
@@ -214,6 +215,7 @@ def _source(ref: Ref) -> tables.Source | None:
     return found if found and found.kind == "order" and not is_remote else None
 
 
+@remembered(False)
 def _is_set(ref: Ref) -> bool:
     if type(ref.fact) is model.Sequence:
         items = [members.literal(each) for each in local.operands(ref)]
@@ -273,6 +275,7 @@ def _are_comparable(items: list[Node]) -> bool:
     )
 
 
+@remembered(True)
 def _has_fixed_keys(leaf: Node) -> bool:
     """Tell whether the code, a file or a class decides the order of a value's keys."""
     if isinstance(leaf, Ref) and local.is_operation(leaf, "BitOr"):

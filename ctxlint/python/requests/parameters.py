@@ -54,8 +54,8 @@ def is_raised_by_recursion(parameter: Node) -> bool:
 
 def _is_returned_changed(scope: Scope, key: str) -> bool:
     """Recognise a graph's node, which returns the keys of the state that it changes."""
-    results = (leaf for leaf in graph.leaves(calls.result(scope.root)) if isinstance(leaf, Ref))
-    return not callers(scope) and any(key in local.keys(leaf) for leaf in results)
+    results = () if callers(scope) else graph.leaves(calls.result(scope.root))
+    return any(key in local.keys(leaf) for leaf in results if isinstance(leaf, Ref))
 
 
 @remembered(False)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from ctxlint.python.facts import model
@@ -62,25 +62,32 @@ def _is_given_a_history(run: Ref) -> bool:
     return any(suggests("history", name) or name in _RESUMING for name in keywords)
 
 
-def _made_from(node: Node, route: origins.Route) -> Iterator[Node]:
+def _made_from(value: Node, route: origins.Route) -> Iterator[Node]:
     """Yield the open leaves whose text a value shows, without a look at other callers."""
-    for leaf in graph.leaves(node):
-        if isinstance(leaf, External) and leaf.name:  # Such as a field of Flask's `request`.
-            yield _last_read(node)
-        elif origins.is_on_route(leaf, route):
-            yield from (
-                e for edge in origins.edges(leaf, route) for e in _made_from(edge.node, route)
-            )
-        elif isinstance(leaf, Ref) and local.is_operation(leaf, "format", "text", "Add"):
-            yield from (
-                each for operand in local.operands(leaf) for each in _made_from(operand, route)
-            )
-        elif isinstance(leaf, Ref) and type(leaf.fact) is model.Call and calls.role(leaf) == "text":
-            yield from _made_from(calls.subject(leaf) or leaf.scope.program.unknown, route)
-        elif not isinstance(anchor(leaf), Field) and (
-            graph.is_open(leaf) or calls.calls_among([anchor(leaf)])
-        ):
-            yield leaf
+    pending, seen = [value], set()
+    for node in pending:
+        for leaf in graph.leaves(node):
+            if isinstance(leaf, External) and leaf.name:  # Such as a field of Flask's `request`.
+                yield _last_read(node)
+            elif leaf in seen:
+                continue
+            elif (parts := _parts_shown(leaf, route)) is not None:
+                pending += parts
+            elif not isinstance(anchor(leaf), Field) and (
+                graph.is_open(leaf) or calls.calls_among([anchor(leaf)])
+            ):
+                yield leaf
+            seen.add(leaf)
+
+
+def _parts_shown(leaf: Node, route: origins.Route) -> Sequence[Node] | None:
+    if origins.is_on_route(leaf, route):
+        return [edge.node for edge in origins.edges(leaf, route)]
+    if isinstance(leaf, Ref) and local.is_operation(leaf, "format", "text", "Add"):
+        return local.operands(leaf)
+    if isinstance(leaf, Ref) and type(leaf.fact) is model.Call and calls.role(leaf) == "text":
+        return [calls.subject(leaf) or leaf.scope.program.unknown]
+    return None
 
 
 def _last_read(node: Node) -> Node:
