@@ -21,6 +21,7 @@ from ctxlint.python.flow.nodes import (
 )
 
 ADDERS = frozenset({"append", "appendleft", "add", "insert", "write"})
+POPPERS = frozenset({"pop", "popleft"})
 # The roles of calls whose result holds the items of their first argument.
 COPIES = frozenset({"copy", "sorted", "set", "reversed", "deque", "window"})
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from ctxlint.python.facts import model
 from ctxlint.python.facts.model import ABSENT
-from ctxlint.python.flow.nodes import Ref, remembered
+from ctxlint.python.flow.nodes import Field, Node, Part, Ref, remembered
 
 
 def operands(ref: Ref) -> list[Ref]:
@@ -53,6 +53,13 @@ def keys(ref: Ref) -> dict[Any, Ref]:
     pairs = zip(*ref.fact, strict=True) if type(ref.fact) is model.Mapping else ()
     known = ((ref.at(key).fact, value) for key, value in pairs if key != ABSENT)
     return {key.value: ref.at(value) for key, value in known if type(key) is model.Const}
+
+
+def own_name(node: Node | None) -> str:
+    """Return the variable, field or key that a node is read by, or "" if it has none."""
+    if isinstance(node, Ref):
+        return dotted(node)
+    return str(node.key) if isinstance(node, Part) else node.name if isinstance(node, Field) else ""
 
 
 def plain(ref: Ref) -> Ref:

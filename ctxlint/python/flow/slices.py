@@ -7,7 +7,7 @@ from heapq import heappop, heappush
 from typing import NamedTuple
 
 from ctxlint.prompt import CHANGES, Change
-from ctxlint.python.flow import limits, origins
+from ctxlint.python.flow import calls, limits, origins
 from ctxlint.python.flow.nodes import Node, Ref
 from ctxlint.python.flow.origins import Edge, Route
 
@@ -66,6 +66,9 @@ class Trail(NamedTuple):
         while trail:
             yield trail
             trail = trail.previous
+
+    def calls_passed(self) -> list[Ref]:
+        return calls.calls_among(each.node for each in self.steps())
 
     @property
     def ref(self) -> Ref | None:

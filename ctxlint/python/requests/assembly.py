@@ -155,7 +155,7 @@ def _is_handed_over(history: Node) -> bool:
 
 
 def _is_grown_after(message: Ref, history: Node) -> bool:
-    """Recognise a `while` or counted loop that adds turns to the list which a message starts."""
+    """Recognise a loop that adds turns to the list which a message starts."""
     if not isinstance(history, Ref) or type(history.fact) is not model.LoopEnd:
         return False
     loop = history.frame.body.loops[history.fact.loop]

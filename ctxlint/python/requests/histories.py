@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from ctxlint.python.facts import model
 from ctxlint.python.facts.model import ABSENT
 from ctxlint.python.flow import calls, graph, local, origins
+from ctxlint.python.flow.containers import POPPERS
 from ctxlint.python.flow.nodes import Digest, Field, Frame, Node, Part, Ref, anchor, remembered
 from ctxlint.python.flow.origins import Route
 from ctxlint.python.flow.slices import Trail, search
@@ -76,7 +77,7 @@ def _removals_by_another_name(field: Field) -> list[Ref]:
 
 def _is_a_removal(change: Ref) -> bool:
     changed = graph.mutator(change)
-    is_popped = changed and changed[0] in ("pop", "popleft")
+    is_popped = changed and changed[0] in POPPERS
     return bool(is_popped) or getattr(change.fact, "how", "") == "delete"
 
 

@@ -18,10 +18,9 @@ from ctxlint.python.flow.writes import writes
 from ctxlint.python.libraries.names import suggests
 from ctxlint.python.requests import kept_state
 from ctxlint.python.requests.context import Context, entry_of
-from ctxlint.python.text.pieces import Hole, literal_text
+from ctxlint.python.text.pieces import WHOLE_PROMPT, Hole, literal_text
 
 _NEAR = 2  # The cost of a path.
-_WHOLE_PROMPT = 1200  # Characters.
 READING = ("", "read", "load", "fetch", "defer")  # The roles of calls that may read a store.
 
 
@@ -36,7 +35,7 @@ def lookups_at(trail: Trail, hole: Hole, context: Context) -> list[Ref]:
     if not (is_call or isinstance(start, Field)) or not (trail.is_shown or trail.cost < _NEAR):
         return []
     joining = hole.entry.frame.callers() if hole.entry else []
-    passed = calls.calls_among(each.node for each in trail.steps())
+    passed = trail.calls_passed()
     if call and graph.step(call) is not None:
         # A function that only writes words about memory reads none.
         is_text = all(
@@ -110,7 +109,7 @@ def _is_named_live(call: Ref) -> bool:
 
 def _makes_the_prompt(call: Ref, context: Context) -> bool:
     """`system_prompt_with_memories` makes all of the text, and not only the memories in it."""
-    is_long = len(literal_text(context.evaluator.laid_out.get(call, ()))) > _WHOLE_PROMPT
+    is_long = len(literal_text(context.evaluator.laid_out.get(call, ()))) > WHOLE_PROMPT
     return is_long and suggests(
         "system", calls.last_name(call) if type(call.fact) is model.Call else ""
     )

@@ -8,6 +8,7 @@ from ctxlint.prompt import Fault, Observation
 from ctxlint.python.facts import model
 from ctxlint.python.facts.model import ABSENT
 from ctxlint.python.flow import calls, graph, local, origins
+from ctxlint.python.flow.containers import POPPERS
 from ctxlint.python.flow.nodes import (
     Access,
     Carried,
@@ -175,7 +176,7 @@ def _is_sent_as_cut(built: Assembled, cut: Span) -> bool:
 
 def _is_another_removal(ref: Ref, cut: Span) -> bool:
     changed = graph.mutator(ref)
-    return bool(changed and changed[0] in ("pop", "popleft") and changed[1].span != cut)
+    return bool(changed and changed[0] in POPPERS and changed[1].span != cut)
 
 
 def _looks_at_roles(scope: Scope) -> bool:

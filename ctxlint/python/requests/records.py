@@ -5,7 +5,7 @@ from __future__ import annotations
 from ctxlint.python.facts import model
 from ctxlint.python.flow import graph, local
 from ctxlint.python.flow.members import is_relayed
-from ctxlint.python.flow.nodes import Access, Field, Node, Part, Ref, anchor, fact_of, holders_of
+from ctxlint.python.flow.nodes import Access, Node, Part, anchor, fact_of, holders_of
 from ctxlint.python.libraries.names import suggests
 
 
@@ -13,7 +13,7 @@ def records_of(content: Node) -> Node | None:
     """Return the list in `each.content for each in found`, unless it is one of messages."""
     holders = holders_of(content)
     items = [each for each in holders if isinstance(each, Part) and each.access is Access.EACH]
-    is_messages = any(suggests("history", _name_of(each)) for each in holders)
+    is_messages = any(suggests("history", local.own_name(each)) for each in holders)
     return items[0].base if items and not is_messages else None
 
 
@@ -24,10 +24,4 @@ def is_of_a_message(node: Node) -> bool:
         return is_relayed(node)
     # A list of messages has many names, but is seldom what a library returns.
     is_fetched = all(type(fact_of(anchor(leaf))) is model.Call for leaf in graph.leaves(records))
-    return not is_fetched and not suggests("recall", _name_of(records))
-
-
-def _name_of(node: Node) -> str:
-    if isinstance(node, Ref):
-        return local.dotted(node)
-    return str(node.key) if isinstance(node, Part) else node.name if isinstance(node, Field) else ""
+    return not is_fetched and not suggests("recall", local.own_name(records))

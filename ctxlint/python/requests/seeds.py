@@ -148,7 +148,7 @@ def _of_opaque(trail: Trail, context: Context) -> Seed | None:
         return Seed("user", Basis.ARGUMENT)
     for call in calls.calls_among([node] if trail.is_shown and not context.is_gate else []):
         program = call.scope.program
-        passed = calls.calls_among(each.node for each in trail.steps())
+        passed = trail.calls_passed()
         if calls.library_name(call) == "itertools.count" and "next" in map(calls.role, passed):
             return counter_seed(context)
         is_reply = place_of(call) in program.sends or any(
@@ -217,7 +217,7 @@ def _of_carried(variable: Carried, context: Context) -> Seed:
 
 def _shows_history(trail: Trail, context: Context) -> bool:
     """A helper that is given the history often only looks in it for the system text."""
-    passed = calls.calls_among(each.node for each in trail.steps())
+    passed = trail.calls_passed()
     is_counted = any(calls.library_name(call) == "len" for call in passed)
     is_shown = trail.is_shown and trail.node in context.history
     is_last_asked = any(
@@ -232,7 +232,7 @@ def _is_of_each_turn(trail: Trail, context: Context) -> bool:
     node = trail.node
     if context.is_gate or not isinstance(node, Part) or not is_relayed(node):
         return False
-    passed = calls.calls_among(each.node for each in trail.steps())
+    passed = trail.calls_passed()
     is_used = trail.is_shown or {"len", "sum"} <= set(map(calls.library_name, passed))
     is_each = isinstance(node.base, Part) and node.base.access is Access.EACH
     return is_used and is_each and not context.history.isdisjoint(graph.leaves(anchor(node)))

@@ -101,9 +101,7 @@ def system_end(items: Items) -> int:
 
 def is_history(item: Item) -> bool:
     """Tell whether an item is an unknown list that is named as the conversation."""
-    whole = item.whole
-    name = local.dotted(whole) if isinstance(whole, Ref) else str(getattr(whole, "key", ""))
-    name = whole.name if isinstance(whole, Field) else name
+    name = local.own_name(item.whole)
     return suggests("history", name) and "system" not in words(name)
 
 

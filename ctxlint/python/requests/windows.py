@@ -9,7 +9,7 @@ from ctxlint.python.facts import model
 from ctxlint.python.facts.model import ABSENT
 from ctxlint.python.flow import calls, graph, local
 from ctxlint.python.flow.callers import callers
-from ctxlint.python.flow.containers import ADDERS
+from ctxlint.python.flow.containers import ADDERS, POPPERS
 from ctxlint.python.flow.frequency import guards_of
 from ctxlint.python.flow.nodes import Node, Ref, fact_of
 from ctxlint.python.flow.program import Scope
@@ -73,7 +73,7 @@ def _window(ref: Ref) -> Ref | None:
         is_always = is_start and _counts_back(key.at(key.fact.upper)) and not _size_tests(ref)
         return ref if is_cut or is_always else None
     changed = graph.mutator(ref) if graph.step(ref) is None else None
-    if changed and changed[0] in ("pop", "popleft"):
+    if changed and changed[0] in POPPERS:
         given = calls.arguments(changed[1]).positional
         is_oldest = changed[0] == "popleft" or any(map(_is_the_start, given[:1]))
         is_cut = is_oldest and not _is_reversed(ref) and not _takes_the_system_message(ref)
@@ -314,7 +314,7 @@ def _is_aside(trail: Trail, cut: Ref) -> bool:
 
 def _is_an_overflow_guard(cut: Ref) -> bool:
     """A removal that waits for a size in tokens starts only at the model's limit, if ever."""
-    if type(cut.fact) is not model.Call or calls.method_name(cut) not in ("pop", "popleft"):
+    if type(cut.fact) is not model.Call or calls.method_name(cut) not in POPPERS:
         return False
     terms = [term for test in _size_tests(cut) for term in local.operands(test)]
     return any(suggests("tokens", local.dotted(term)) for term in terms)

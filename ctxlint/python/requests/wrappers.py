@@ -20,9 +20,8 @@ from ctxlint.python.requests.messages import MessageLists, messages_of
 from ctxlint.python.requests.orders import sources_of_items
 from ctxlint.python.requests.records import is_of_a_message
 from ctxlint.python.text.evaluator import Evaluator
-from ctxlint.python.text.pieces import Hole, Literal, Piece, Probe, literal_text
+from ctxlint.python.text.pieces import WHOLE_PROMPT, Hole, Literal, Piece, Probe, literal_text
 
-_WHOLE_PROMPT = 1200  # Characters. No adapter adds as much.
 _OWN_PROMPT = 200  # Characters. A function that writes less system text is still a wrapper.
 
 
@@ -112,7 +111,7 @@ def _climbed(draft: Draft, wanted: _Wanted, frame: Frame) -> tuple[Draft, _Wante
 def _examine(draft: Draft, given: _Wanted) -> tuple[Draft, _Wanted]:
     lists, evaluator = MessageLists({}), Evaluator({}, is_far=False)
     texts = [block for node in given.texts for block in blocks(evaluator, node)]
-    is_short = len(literal_text(pieces_of(texts))) < _WHOLE_PROMPT
+    is_short = len(literal_text(pieces_of(texts))) < WHOLE_PROMPT
     if (
         is_short
         and given.lists

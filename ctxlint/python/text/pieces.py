@@ -10,6 +10,7 @@ from ctxlint.prompt import Change
 from ctxlint.python.flow.nodes import Data, Node, Ref
 from ctxlint.source import Source, Span
 
+WHOLE_PROMPT = 1200  # Characters. A longer text is a prompt, and not an addition to one.
 _WORTH_KEEPING = 12  # Characters. Another branch's text is kept only for its wording.
 _HOLE_WEIGHT = 40  # Characters. A value is a likelier text than a short stand-in for it.
 
